@@ -7,7 +7,7 @@ use super::file::BLOCK_BYTES;
 use super::header::{binary, trace};
 use super::numbering::Binning;
 use super::scan::{Scan, zero_non_finite};
-use super::{Numbering, SegyFile, SegyReader};
+use super::{Numbering, SegyFile, SegyReader, vet};
 use crate::placement::{Fix, Lattice, Placement, Track};
 use crate::survey::{Traces, Window};
 use crate::{Error, Survey, TimeAxis};
@@ -64,7 +64,7 @@ impl BinnedFile {
 /// Puts the scanned traces of `file` on their grid.
 pub(super) fn survey(file: SegyFile, scan: &Scan, options: &SegyReader) -> Result<Survey, Error> {
     let mut binning = Binning::find(&file, scan, options)?;
-    let mut notes = file.notes.clone();
+    let mut notes = [file.notes.clone(), vet::notes(&file, scan, options)?].concat();
     if options.line_bytes.is_none() && binning.numbering != Numbering::Bytes(trace::LINES) {
         notes.push(format!(
             "bytes 189 and 193 hold no grid, so it is read with {}; --line-bytes overrides this",

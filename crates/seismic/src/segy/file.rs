@@ -8,9 +8,9 @@ use ndarray::Array2;
 use positioned_io::{RandomAccessFile, ReadAt};
 use rayon::prelude::*;
 
-use super::header::{FILE_HEADER_BYTES, Header, TEXT_BYTES, binary, text_lines, trace};
+use super::header::{FILE_HEADER_BYTES, Header, TEXT_BYTES, binary, text_lines};
 use super::layout::{Layout, Probe};
-use super::{SampleFormat, SegyReader, evidence};
+use super::{SampleFormat, SegyReader, evidence, extent};
 use crate::Error;
 use crate::survey::MAX_READ_SAMPLES;
 
@@ -74,7 +74,9 @@ impl SegyFile {
         let file = RandomAccessFile::try_new(file).map_err(failed)?;
         let mut head = vec![0; FILE_HEADER_BYTES];
         file.read_exact_at(0, &mut head).map_err(failed)?;
-        let layout = Probe { file: &file, size, head: &head }
+        let origin = extent::label_bytes(&head).min(size - FILE_HEADER_BYTES as u64);
+        file.read_exact_at(origin, &mut head).map_err(failed)?;
+        let layout = Probe { file: &file, size, origin, head: &head }
             .layout(options.sample_format)
             .map_err(failed)?;
         let mut opened = Self {
@@ -215,12 +217,10 @@ impl SegyFile {
     }
 
     fn check_length(&mut self, allow_truncated: bool) -> Result<(), Error> {
-        let Layout { traces, leftover, revision, .. } = self.layout;
+        let Layout { traces, leftover, revision, has_trailer, .. } = self.layout;
         let promised = if revision == 2 { self.binary().u64(binary::TRACES) } else { 0 };
-        if (1..=traces as u64).contains(&promised) && self.binary().i32(binary::TRAILERS) == -1 {
-            self.layout.traces = promised as usize;
-            return Ok(());
-        }
+        let lacks_trailer =
+            revision == 2 && self.binary().i32(binary::TRAILERS) > 0 && !has_trailer;
         let mut buffer = Vec::new();
         let tail = self.bytes_at(self.layout.position(traces), leftover as usize, &mut buffer)?;
         // Tape images are padded to a whole block, and DOS ended files with a control character.
@@ -234,6 +234,8 @@ impl SegyFile {
             format!(
                 "the file is truncated: after {traces} whole traces it ends {leftover} bytes into one of {whole}"
             )
+        } else if lacks_trailer && promised == 0 {
+            "the file is truncated: it lacks the trailer that its header promises".into()
         } else {
             self.problems.extend(
                 (traces == 0).then(|| "the file has headers but no traces; export it again".into()),
@@ -289,24 +291,25 @@ impl SegyFile {
 
     fn find_interval(&mut self) -> Result<(), Error> {
         let mut stated = Vec::new();
-        self.sample_traces(|header, _| stated.push(header.i16(trace::INTERVAL)))?;
+        self.sample_traces(|header, _| stated.push(header.interval_us()))?;
         // Junk differs from trace to trace, so a value counts only if most traces agree on it.
         let agreed =
-            |value: &i16| 2 * stated.iter().filter(|&other| other == value).count() > stated.len();
+            |value: &f64| 2 * stated.iter().filter(|&other| other == value).count() > stated.len();
         let valid = |us: f64| (1e-3..=1e6).contains(&us).then_some(us);
-        let in_traces = stated.iter().copied().find(agreed).and_then(|us| valid(us.into()));
+        let in_traces = stated.iter().copied().find(agreed).and_then(valid);
         let in_binary = valid(self.binary().i16(binary::INTERVAL).into());
         let extended = valid(self.binary().f64(binary::EXTENDED_INTERVAL))
             .filter(|_| self.layout.revision == 2);
         let problem = match (extended, in_binary, in_traces) {
             (None, None, None) => "no header gives a valid sample interval".into(),
-            (None, Some(binary), Some(traces)) if binary != traces => {
+            // The binary header holds whole microseconds, and a trace's extension need not.
+            (None, Some(binary), Some(traces)) if (binary - traces).abs() >= 1.0 => {
                 format!(
                     "the sample interval is {binary} µs in the binary header but {traces} µs in the traces"
                 )
             }
             _ => {
-                self.interval_ms = extended.or(in_binary).or(in_traces).map(|us| us / 1000.0);
+                self.interval_ms = extended.or(in_traces).or(in_binary).map(|us| us / 1000.0);
                 return Ok(());
             }
         };

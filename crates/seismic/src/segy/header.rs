@@ -43,8 +43,19 @@ pub mod trace {
     pub const CDP_XY: [usize; 2] = [181, 185];
     pub const LINES: [usize; 2] = [189, 193];
     pub const TIME_SCALAR: usize = 215;
-    /// Doubles in revision 2's first extension, which follows the standard header.
-    pub const EXTENDED_CDP_XY: [usize; 2] = [240 + 161, 240 + 169];
+}
+
+/// Fields of revision 2's first extension, counted from the start of the standard header before
+/// it. One that is not zero overrides the standard header's.
+pub mod extension {
+    pub const CDP: usize = 240 + 25;
+    pub const SOURCE_XY: [usize; 2] = [240 + 97, 240 + 105];
+    pub const GROUP_XY: [usize; 2] = [240 + 113, 240 + 121];
+    pub const OFFSET: usize = 240 + 129;
+    pub const SAMPLES: usize = 240 + 137;
+    pub const INTERVAL: usize = 240 + 145;
+    pub const EXTRA_TRACE_HEADERS: usize = 240 + 157;
+    pub const CDP_XY: [usize; 2] = [240 + 161, 240 + 169];
 }
 
 /// The order of the bytes of a number.
@@ -102,15 +113,32 @@ impl Header<'_> {
     }
 
     /// `value` times the scalar at `byte`, or divided by it if that is negative.
-    ///
-    /// The standard allows only powers of ten, so anything else is junk and is ignored.
     pub fn scaled(self, value: impl Into<f64>, byte: usize) -> f64 {
         match self.i16(byte) {
-            scalar @ (10 | 100 | 1000 | 10_000) => value.into() * f64::from(scalar),
-            scalar @ (-10 | -100 | -1000 | -10_000) => value.into() / -f64::from(scalar),
+            scalar if scalar > 0 && is_scalar(scalar) => value.into() * f64::from(scalar),
+            scalar if scalar < 0 && is_scalar(scalar) => value.into() / -f64::from(scalar),
             _ => value.into(),
         }
     }
+
+    /// The samples that a trace's header and its extension state.
+    pub fn samples(self) -> usize {
+        match self.i32(extension::SAMPLES) {
+            extended @ 1.. => extended as usize,
+            _ => self.u16(trace::SAMPLES).into(),
+        }
+    }
+
+    /// The interval that they state, in microseconds.
+    pub fn interval_us(self) -> f64 {
+        let extended = self.f64(extension::INTERVAL);
+        if extended.is_normal() { extended } else { self.i16(trace::INTERVAL).into() }
+    }
+}
+
+/// The standard allows only powers of ten, and zero for one. Anything else is junk.
+pub fn is_scalar(value: i16) -> bool {
+    matches!(value.unsigned_abs(), 0 | 1 | 10 | 100 | 1000 | 10_000)
 }
 
 /// The printable characters of EBCDIC code page 37, in runs, each with its first byte.

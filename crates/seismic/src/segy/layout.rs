@@ -5,15 +5,11 @@ use std::io;
 
 use positioned_io::ReadAt;
 
-use super::header::{
-    FILE_HEADER_BYTES, Header, TEXT_BYTES, TRACE_HEADER_BYTES, binary, text_lines, trace,
-};
+use super::header::{Header, TRACE_HEADER_BYTES, binary, extension, trace};
 use super::{ByteOrder, SampleFormat};
 
 /// The most samples in a trace.
 const MAX_SAMPLES: usize = 10_000_000;
-/// The most extended textual headers that are searched for the stanza that ends them.
-const MAX_EXTENDED_TEXTS: u64 = 1000;
 /// The code of fixed point with gain: four bytes, obsolete since revision 1.
 const OBSOLETE_FORMAT: i16 = 4;
 
@@ -28,6 +24,7 @@ pub struct Layout {
     pub traces: usize,
     /// The bytes after the last whole trace, other than trailers.
     pub leftover: u64,
+    pub has_trailer: bool,
 }
 
 impl Layout {
@@ -46,10 +43,11 @@ impl Layout {
     }
 }
 
-/// A file and its first 3600 bytes.
+/// A file, and the 3600 bytes of headers that start at its byte `origin`.
 pub struct Probe<'a, F> {
     pub file: &'a F,
     pub size: u64,
+    pub origin: u64,
     pub head: &'a [u8],
 }
 
@@ -82,7 +80,7 @@ impl<F: ReadAt> Probe<'_, F> {
         self.choose(&candidates)
     }
 
-    fn binary(&self, order: ByteOrder) -> Header<'_> {
+    pub(super) fn binary(&self, order: ByteOrder) -> Header<'_> {
         Header { bytes: self.head, order }
     }
 
@@ -93,89 +91,91 @@ impl<F: ReadAt> Probe<'_, F> {
         }
     }
 
+    /// The major and the minor revision. Some writers swap the two bytes.
+    pub(super) fn revision(&self) -> (u8, u8) {
+        match self.head[binary::REVISION - 1..] {
+            [major @ 1..=2, minor, ..] | [minor @ 0, major @ 1..=2, ..] => (major, minor),
+            _ => (0, 0),
+        }
+    }
+
     /// The layouts that the headers allow, the most official first. Old files have junk in
     /// the fields that later revisions took, so each has a fallback that ignores them.
     fn candidates(&self, order: ByteOrder, format: SampleFormat) -> io::Result<Vec<Layout>> {
-        let header = self.binary(order);
-        let revision = match self.head[binary::REVISION - 1..] {
-            [major @ 1..=2, ..] | [0, major @ 1..=2, ..] => major,
+        let (header, revision) = (self.binary(order), self.revision().0);
+        let extended = |order| match revision {
+            2 => self.binary(order).i32(binary::EXTENDED_SAMPLES) as usize,
             _ => 0,
         };
-        let modern = |value: i64| if revision == 2 { value.max(0) as u64 } else { 0 };
-        // Revision 2.1 shortened this field from four bytes to two.
-        let extra = match header.u16(binary::EXTRA_TRACE_HEADERS) {
-            0 => header.u16(binary::EXTRA_TRACE_HEADERS + 2),
-            extra => extra,
-        };
-        let end = self
-            .size
-            .saturating_sub(modern(header.i32(binary::TRAILERS).into()) * TEXT_BYTES as u64);
-        let starts = [
-            modern(header.u64(binary::FIRST_TRACE) as i64),
-            self.after_extended_texts(header.i16(binary::EXTENDED_TEXTS))?,
-            FILE_HEADER_BYTES as u64,
-        ];
         let mut candidates = Vec::new();
-        for first_trace in starts
-            .into_iter()
-            .filter(|start| (FILE_HEADER_BYTES as u64..=self.size).contains(start))
-        {
+        for first_trace in self.starts(order)? {
+            let (header_bytes, stated) = self.own_lengths(order, first_trace)?;
+            // segyio 1.9 leaves the extended count big-endian in a little-endian file.
             let counts = [
-                modern(header.i32(binary::EXTENDED_SAMPLES).into()) as usize,
+                extended(order),
                 header.u16(binary::SAMPLES).into(),
-                self.stated(order, first_trace)?.0,
+                stated,
+                extended(ByteOrder::Big),
             ];
-            let header_bytes = TRACE_HEADER_BYTES * (1 + modern(extra.into()) as usize);
-            candidates.extend(
-                counts.into_iter().filter(|count| (1..=MAX_SAMPLES).contains(count)).map(
-                    |samples| {
-                        Layout {
-                            order,
-                            format,
-                            revision,
-                            first_trace,
-                            header_bytes,
-                            samples,
-                            traces: 0,
-                            leftover: 0,
-                        }
-                        .ending_at(if end > first_trace {
-                            end
-                        } else {
-                            self.size
-                        })
-                    },
-                ),
-            );
+            for samples in counts.into_iter().filter(|count| (1..=MAX_SAMPLES).contains(count)) {
+                let layout = Layout {
+                    order,
+                    format,
+                    revision,
+                    first_trace,
+                    header_bytes,
+                    samples,
+                    traces: 0,
+                    leftover: 0,
+                    has_trailer: false,
+                };
+                let end = self.end(&layout)?;
+                candidates.push(Layout { has_trailer: end < self.size, ..layout.ending_at(end) });
+            }
         }
         Ok(candidates)
     }
 
-    /// The position after `count` extended textual headers; -1 means up to an `EndText` stanza.
-    fn after_extended_texts(&self, count: i16) -> io::Result<u64> {
-        let after = |texts: u64| FILE_HEADER_BYTES as u64 + texts * TEXT_BYTES as u64;
-        if count != -1 {
-            return Ok(after(count.max(0) as u64));
+    /// The most headers that follow a trace's standard one.
+    fn extra_headers(&self, order: ByteOrder) -> u16 {
+        let half = |offset| self.binary(order).u16(binary::EXTRA_TRACE_HEADERS + offset);
+        match self.revision() {
+            (2, 0) if half(0) == 0 => half(2),
+            // Revision 2.1 gave the field's second half to the type of survey.
+            (2, _) => half(0),
+            _ => 0,
         }
-        for texts in (0..MAX_EXTENDED_TEXTS).take_while(|texts| after(texts + 1) <= self.size) {
-            let mut card = [0; 80];
-            self.file.read_exact_at(after(texts), &mut card)?;
-            if text_lines(&card).concat().to_lowercase().replace(' ', "").contains("((seg:endtext")
-            {
-                return Ok(after(texts + 1));
-            }
-        }
-        Ok(after(0))
     }
 
-    /// The samples and interval that a trace header at `position` states: zeros past the end.
-    fn stated(&self, order: ByteOrder, position: u64) -> io::Result<(usize, u16)> {
+    /// The bytes of headers and the samples that the trace at `position` says it has.
+    fn own_lengths(&self, order: ByteOrder, position: u64) -> io::Result<(usize, usize)> {
+        let most = self.extra_headers(order);
+        let mut bytes = [0; 2 * TRACE_HEADER_BYTES];
+        let bytes = &mut bytes[..TRACE_HEADER_BYTES * (1 + usize::from(most > 0))];
+        let header = self.trace_header(order, position, bytes)?;
+        let own = header.u16(extension::EXTRA_TRACE_HEADERS);
+        let extra = if (1..most).contains(&own) { own } else { most };
+        Ok((TRACE_HEADER_BYTES * (1 + usize::from(extra)), header.samples()))
+    }
+
+    /// The samples and interval that the standard header at `position` states.
+    pub(super) fn stated(&self, order: ByteOrder, position: u64) -> io::Result<(usize, u16)> {
         let mut bytes = [0; TRACE_HEADER_BYTES];
-        if position + TRACE_HEADER_BYTES as u64 <= self.size {
-            self.file.read_exact_at(position, &mut bytes)?;
+        let header = self.trace_header(order, position, &mut bytes)?;
+        Ok((header.samples(), header.u16(trace::INTERVAL)))
+    }
+
+    /// Reads into `bytes`, or leaves them as they are if they would reach past the end.
+    fn trace_header<'a>(
+        &self,
+        order: ByteOrder,
+        position: u64,
+        bytes: &'a mut [u8],
+    ) -> io::Result<Header<'a>> {
+        if position + bytes.len() as u64 <= self.size {
+            self.file.read_exact_at(position, bytes)?;
         }
-        let header = Header { bytes: &bytes, order };
-        Ok((header.u16(trace::SAMPLES).into(), header.u16(trace::INTERVAL)))
+        Ok(Header { bytes, order })
     }
 
     /// Whether later trace headers, where `layout` expects them, repeat what the first states.
@@ -235,14 +235,14 @@ impl<F: ReadAt> Probe<'_, F> {
     /// Whether the traces' own lengths differ, and lead exactly to the end of the file.
     fn lengths_vary(&self, layout: &Layout) -> io::Result<bool> {
         let (mut position, mut varied) = (layout.first_trace, false);
-        let first = self.stated(layout.order, position)?.0;
+        let first = self.own_lengths(layout.order, position)?;
         while position < self.size {
-            let samples = self.stated(layout.order, position)?.0;
+            let (header_bytes, samples) = self.own_lengths(layout.order, position)?;
             if samples == 0 {
                 return Ok(false);
             }
-            varied |= samples != first;
-            position += Layout { samples, ..*layout }.trace_bytes() as u64;
+            varied |= (header_bytes, samples) != first;
+            position += Layout { header_bytes, samples, ..*layout }.trace_bytes() as u64;
         }
         Ok(varied && position == self.size)
     }

@@ -2,6 +2,7 @@
 
 mod binned;
 mod evidence;
+mod extent;
 mod file;
 mod format;
 mod header;
@@ -10,6 +11,7 @@ mod numbering;
 mod scan;
 mod strays;
 mod summary;
+mod vet;
 mod write;
 
 use std::path::Path;

@@ -5,7 +5,7 @@ use inrush_fault_core::Progress;
 use inrush_fault_core::geometry::Point;
 use rayon::prelude::*;
 
-use super::header::{Header, trace};
+use super::header::{Header, extension, trace};
 use super::{SegyFile, SegyReader};
 use crate::survey::is_live;
 use crate::{Error, Grid};
@@ -19,6 +19,7 @@ pub struct TraceFacts {
     pub places: [Point; 2],
     pub coordinate_units: i16,
     pub start_ms: f64,
+    pub interval_us: u16,
     /// Whether the header is wrong about both the samples and their interval.
     pub junk: bool,
     pub live: bool,
@@ -26,24 +27,25 @@ pub struct TraceFacts {
 
 impl TraceFacts {
     fn of(header: Header<'_>, samples: &[f32], file: &SegyFile, options: &SegyReader) -> Self {
-        const DEAD_OR_DUMMY: [i16; 2] = [2, 3];
         let point = |bytes: [usize; 2]| {
             let [x, y] =
                 bytes.map(|byte| header.scaled(header.i32(byte), trace::COORDINATE_SCALAR));
             Point::new(x, y)
         };
+        let extended = |bytes: [usize; 2], standard| {
+            let [x, y] = bytes.map(|byte| header.f64(byte));
+            if x.is_normal() || y.is_normal() { Point::new(x, y) } else { point(standard) }
+        };
         let places = options.coordinate_bytes.map(|bytes| [point(bytes); 2]).unwrap_or_else(|| {
-            let (centre, extended) =
-                (point(trace::CDP_XY), trace::EXTENDED_CDP_XY.map(|byte| header.f64(byte)));
-            let is_extended = extended.iter().any(|value| value.is_normal());
-            let (source, group) = (point(trace::SOURCE_XY), point(trace::GROUP_XY));
+            let source = extended(extension::SOURCE_XY, trace::SOURCE_XY);
+            let group = extended(extension::GROUP_XY, trace::GROUP_XY);
             let midpoint = match [source, group].map(|end| end == Point::default()) {
                 [false, false] => {
                     Point::new(0.5 * (source.x + group.x), 0.5 * (source.y + group.y))
                 }
                 _ => Point::new(source.x + group.x, source.y + group.y),
             };
-            [if is_extended { Point::new(extended[0], extended[1]) } else { centre }, midpoint]
+            [extended(extension::CDP_XY, trace::CDP_XY), midpoint]
         });
         let stated = [
             (trace::SAMPLES, samples.len() as f64),
@@ -52,17 +54,27 @@ impl TraceFacts {
         let junk = stated
             .iter()
             .all(|&(byte, truth)| ![0.0, truth.round()].contains(&header.u16(byte).into()));
+        let or_standard =
+            |extended: i32, byte| if extended == 0 { header.i32(byte) } else { extended };
         Self {
             lines: options.line_bytes.unwrap_or(trace::LINES).map(|byte| header.i32(byte)),
-            cdp: header.i32(trace::CDP),
-            offset: header.i32(trace::OFFSET),
+            cdp: or_standard(header.u64(extension::CDP) as i32, trace::CDP),
+            offset: or_standard(header.f64(extension::OFFSET) as i32, trace::OFFSET),
             places,
             coordinate_units: header.i16(trace::COORDINATE_UNITS),
             start_ms: header.scaled(header.i16(trace::DELAY), trace::TIME_SCALAR),
+            interval_us: header.interval_us() as u16,
             junk,
-            live: !DEAD_OR_DUMMY.contains(&header.i16(trace::KIND)) && is_live(samples.iter()),
+            live: is_seismic(header.i16(trace::KIND), file.layout.revision)
+                && is_live(samples.iter()),
         }
     }
+}
+
+/// Whether a trace's identification code is none of dead, dummy and the auxiliary signals, such as
+/// a time break or a sweep. Revision 0 left the codes above 8 to its users.
+fn is_seismic(kind: i16, revision: u8) -> bool {
+    !matches!((kind, revision), (2..=8, _) | (9 | 10 | 18..=22, 1..) | (23 | 24, 2..))
 }
 
 /// Sums over samples. Those that are not finite are counted, and left out of the sums.

@@ -21,6 +21,10 @@ impl Fields {
         self.raw(byte, &value.to_be_bytes())
     }
 
+    pub fn double(&mut self, byte: usize, value: f64) -> &mut Self {
+        self.raw(byte, &value.to_be_bytes())
+    }
+
     pub fn raw(&mut self, byte: usize, value: &[u8]) -> &mut Self {
         self.0.push((byte, value.into()));
         self
@@ -44,6 +48,7 @@ fn ordered(mut bytes: Vec<u8>, little: bool) -> Vec<u8> {
 #[derive(Clone)]
 pub struct Trace {
     pub header: Fields,
+    pub extensions: Vec<Fields>,
     pub samples: Vec<f32>,
     pub row: i32,
     pub column: i32,
@@ -82,7 +87,7 @@ impl Segy {
             header.short(109, 300).short(115, SAMPLES as i16).short(117, 2000);
             let samples =
                 (0..SAMPLES).map(|sample| value(row as usize, column as usize, sample)).collect();
-            Trace { header, samples, row, column }
+            Trace { header, extensions: Vec::new(), samples, row, column }
         };
         let mut binary = Fields::default();
         binary.short(3217, 2000).short(3221, SAMPLES as i16).short(3225, 5);
@@ -112,13 +117,23 @@ impl Segy {
         self
     }
 
+    /// Adds an extension to each trace's header, given its row and column.
+    pub fn extended(mut self, edit: impl Fn(&mut Fields, i32, i32) -> &mut Fields) -> Self {
+        for trace in &mut self.traces {
+            trace.extensions.push(edit(&mut Fields::default(), trace.row, trace.column).clone());
+        }
+        self
+    }
+
     pub fn bytes(&self) -> Vec<u8> {
         let mut head = self.text.clone();
         head.resize(3200, b' ');
         head.resize(3600, 0);
         let mut bytes = [self.binary.bytes(head, self.little), self.extended_text.clone()].concat();
         for trace in &self.traces {
-            bytes.extend(trace.header.bytes(vec![0; 240], self.little));
+            for header in [&trace.header].into_iter().chain(&trace.extensions) {
+                bytes.extend(header.bytes(vec![0; 240], self.little));
+            }
             bytes.extend(
                 trace
                     .samples

@@ -8,4 +8,5 @@ mod labels;
 mod public_files;
 mod segy_geometry;
 mod segy_samples;
+mod segy_standard;
 mod tracking;

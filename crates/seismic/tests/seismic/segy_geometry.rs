@@ -1,7 +1,7 @@
 //! Putting traces on a grid and on the map.
 
 use inrush_fault_core::seed;
-use inrush_fault_seismic::{Numbering, Point, SegyReader, Survey};
+use inrush_fault_seismic::{Numbering, SegyReader, Survey};
 use rand::RngExt;
 use rand::seq::SliceRandom;
 
@@ -171,22 +171,6 @@ fn a_blank_or_wild_header_costs_one_trace_and_not_the_grid() {
         assert_in_place(&survey, (5, 7));
         assert!(survey.notes().concat().contains("1 traces have blank or wild"));
     }
-}
-
-#[test]
-fn coordinates_in_a_revision_2_extension_win_even_where_one_is_zero() {
-    let mut segy = Segy::cube(5, 7).binary(|binary| binary.short(3501, 0x200).long(3507, 1));
-    for trace in &mut segy.traces {
-        // The extension is 60 words ahead of the samples, with two doubles from its byte 161.
-        let mut extension = vec![0.0; 60];
-        for (word, value) in [(40, 1 + 25 * trace.column), (42, 25 * trace.row)] {
-            extension[word] = f32::from_bits((f64::from(value).to_bits() >> 32) as u32);
-        }
-        trace.samples.splice(..0, extension);
-    }
-    let survey = segy.open().unwrap();
-    assert_in_place(&survey, (5, 7));
-    assert!(survey.grid().point(0.0, 2.0).unwrap().distance(Point::new(51.0, 0.0)) < 1e-6);
 }
 
 #[test]
