@@ -43,6 +43,8 @@ pub struct RiskMapBuilder {
     pub crs: Option<String>,
     /// Values that hold for the whole mine, by name.
     pub values: BTreeMap<String, f64>,
+    /// Categories of the model that hold for the whole mine, by the factor's name.
+    pub categories: BTreeMap<String, String>,
     /// For each header or property that is spelled otherwise, the name that it stands for.
     pub columns: BTreeMap<String, String>,
 }
@@ -63,6 +65,7 @@ impl Default for RiskMapBuilder {
             layer_x_axis: None,
             crs: None,
             values: BTreeMap::new(),
+            categories: BTreeMap::new(),
             columns: BTreeMap::new(),
         }
     }
@@ -118,6 +121,12 @@ impl RiskMapBuilder {
     /// | Model | any of its factors |
     pub fn value(mut self, name: impl Into<String>, value: f64) -> Self {
         self.values.insert(name.into(), value);
+        self
+    }
+
+    /// Gives one of the model's categories for the whole mine. It comes after a working's own.
+    pub fn category(mut self, name: impl Into<String>, category: impl Into<String>) -> Self {
+        self.categories.insert(name.into(), category.into());
         self
     }
 

@@ -100,7 +100,7 @@ fn extent(inputs: &Inputs, reach_m: f64) -> Bounds {
         .hazards
         .iter()
         .map(|hazard| &hazard.shape)
-        .chain(&layers.intact)
+        .chain(&layers.intact.outlines)
         .chain(&layers.surveyed);
     let plan = layers.plan.iter().filter_map(|working| within(&working.shape, PLAN_REACH_M));
     let all = others.filter_map(|shape| within(shape, 1.5 * reach_m)).chain(plan);

@@ -34,6 +34,7 @@ pub struct RiskMap {
     boreholes: Vec<Borehole>,
     hazards: Vec<Hazard>,
     intact: Vec<Shape>,
+    intact_holes: Vec<Shape>,
     surveyed: Vec<Shape>,
     sources: Vec<Source>,
     crs: Option<String>,
@@ -64,8 +65,7 @@ impl RiskMap {
     ) -> Result<Self, Error> {
         let mut notes = Vec::new();
         let inputs = Inputs::read(settings, site, &mut notes)?;
-        let scorer =
-            site.model.as_ref().map(|model| Scorer::new(model, &inputs.names)).transpose()?;
+        let scorer = site.model.as_ref().map(|model| Scorer::new(model, &inputs)).transpose()?;
         let is_used = |name: &str| {
             names::is_checked(name) || scorer.as_ref().is_some_and(|scorer| scorer.takes(name))
         };
@@ -74,6 +74,13 @@ impl RiskMap {
                 name,
                 "no check and no model takes this value; check its spelling",
             ));
+        }
+        let is_category =
+            |name: &str| scorer.as_ref().is_some_and(|scorer| scorer.takes_category(name));
+        if let Some((name, text)) = inputs.categories.iter().find(|(name, _)| !is_category(name)) {
+            let problem =
+                format!("`{text}` is not a number, and no model has a category of this name");
+            return Err(Error::about(name, problem));
         }
         let (boreholes, rules, given) =
             (&inputs.boreholes, &settings.rules, settings.borehole_reach_m);
@@ -115,7 +122,8 @@ impl RiskMap {
             suggestions,
             boreholes: boreholes.rows,
             hazards: layers.hazards,
-            intact: layers.intact,
+            intact: layers.intact.outlines,
+            intact_holes: layers.intact.holes,
             surveyed: layers.surveyed,
             sources: [vec![boreholes.source], layers.sources].concat(),
             crs,
@@ -145,8 +153,10 @@ impl RiskMap {
         boreholes: Borehole,
         /// The faults and other structures.
         hazards: Hazard,
-        /// The ground that was declared intact.
+        /// The outlines of the ground that was declared intact.
         intact: Shape,
+        /// The holes in that ground, which may overlap.
+        intact_holes: Shape,
         /// The ground that a fault survey covered.
         surveyed: Shape,
     }

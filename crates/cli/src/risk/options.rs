@@ -1,5 +1,3 @@
-use std::str::FromStr;
-
 use inrush_fault::risk_map::rules::{Fracture, Rules};
 use inrush_fault::risk_map::{Axis, Bounds, Point, RiskMap, RiskMapBuilder};
 
@@ -25,7 +23,7 @@ pub struct Settings {
     #[arg(long, value_name = "NAME", help_heading = PLACE)]
     crs: Option<String>,
     /// Read a column, property or model factor under a usual name, as in water_pressure_mpa=P; may be repeated
-    #[arg(long, value_name = "NAME=HEADER", value_parser = pair::<String>, help_heading = PLACE)]
+    #[arg(long, value_name = "NAME=HEADER", value_parser = pair, help_heading = PLACE)]
     column: Vec<(String, String)>,
 
     /// Mining height, for the pillar
@@ -55,9 +53,9 @@ pub struct Settings {
     /// Unit weight of the floor under a roadway, such as 0.025
     #[arg(long, value_name = "MN_PER_M3", help_heading = MINING)]
     floor_unit_weight: Option<f64>,
-    /// Any other factor of the model; may be repeated
-    #[arg(long, value_name = "NAME=NUMBER", value_parser = pair::<f64>, help_heading = MINING)]
-    value: Vec<(String, f64)>,
+    /// Any other factor of the model, as a number or a category; may be repeated
+    #[arg(long, value_name = "NAME=VALUE", value_parser = pair, help_heading = MINING)]
+    value: Vec<(String, String)>,
 
     /// Highest T allowed
     #[arg(long, value_name = "MPA_PER_M", default_value_t = Rules::default().limits.ordinary_mpa_per_m, help_heading = RULES)]
@@ -123,12 +121,15 @@ impl Settings {
             ("floor_tensile_mpa", self.floor_tensile),
             ("floor_unit_weight_mn_m3", self.floor_unit_weight),
         ];
-        builder.values.extend(
-            named
-                .into_iter()
-                .filter_map(|(name, value)| Some((name.into(), value?)))
-                .chain(self.value),
-        );
+        builder
+            .values
+            .extend(named.into_iter().filter_map(|(name, value)| Some((name.into(), value?))));
+        for (name, text) in self.value {
+            builder = match text.parse() {
+                Ok(number) => builder.value(name, number),
+                Err(_) => builder.category(name, text),
+            };
+        }
         self.column
             .into_iter()
             .fold(builder, |builder, (name, header)| builder.column(name, header))
@@ -155,8 +156,7 @@ fn four(text: &str) -> Result<[f64; 4], &'static str> {
         .ok_or("give four numbers with commas between them")
 }
 
-fn pair<T: FromStr>(text: &str) -> Result<(String, T), &'static str> {
-    let parsed =
-        text.split_once('=').and_then(|(name, value)| Some((name.into(), value.parse().ok()?)));
-    parsed.ok_or("give a name, `=` and its value")
+fn pair(text: &str) -> Result<(String, String), &'static str> {
+    let (name, value) = text.split_once('=').ok_or("give a name, `=` and its value")?;
+    Ok((name.into(), value.into()))
 }

@@ -89,7 +89,7 @@ pub(super) fn overlaid(picture: Map, map: &RiskMap) -> Map {
         MapLayer::new("Intact ground").shapes(
             "Declared intact",
             Style::line(Colour::GREEN, 2.0).dashed(),
-            map.intact().to_vec(),
+            [map.intact(), map.intact_holes()].concat(),
         ),
         MapLayer::new("Structures")
             .shapes(

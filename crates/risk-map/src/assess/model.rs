@@ -1,12 +1,12 @@
 //! The inrush model's score at each point.
 
-use inrush_fault_io::fold_name;
+use inrush_fault_io::{fold_name, is_missing};
 use inrush_fault_water_inrush::{Factor, InrushModel};
 use ndarray::Array2;
 
 use super::values::{Kriged, Values};
 use super::{Batch, NearFault};
-use crate::input::Names;
+use crate::input::Inputs;
 use crate::input::names::{COEFFICIENT, FAULT_DENSITY, FAULT_DISTANCE, PRESSURE, THICKNESS, THROW};
 use crate::{Error, Estimate, Reason, RiskMapBuilder};
 
@@ -21,7 +21,7 @@ pub(crate) struct Scorer<'a> {
 }
 
 impl<'a> Scorer<'a> {
-    pub fn new(model: &'a InrushModel, names: &Names) -> Result<Self, Error> {
+    pub fn new(model: &'a InrushModel, inputs: &Inputs) -> Result<Self, Error> {
         let problem =
             "it has more than two classes, so it raises no alarm; train it with --positive";
         let threshold = model.threshold().ok_or_else(|| Error::about("the model", problem))?;
@@ -29,17 +29,38 @@ impl<'a> Scorer<'a> {
         let [pressure, thickness] =
             [&rule.pressure, &rule.thickness].map(|column| column.as_deref().map(fold_name));
         let name = |factor: &Factor| match Some(fold_name(&factor.name)) {
-            // A category cannot be kriged, so it is given no name that anything has.
-            _ if !factor.is_number() => String::new(),
             name if name == pressure => PRESSURE.into(),
             name if name == thickness => THICKNESS.into(),
-            _ => names.of(&factor.name),
+            _ => inputs.names.of(&factor.name),
         };
-        Ok(Self { model, threshold, names: model.factors().iter().map(name).collect() })
+        let names: Vec<String> = model.factors().iter().map(name).collect();
+        for (factor, name) in model.factors().iter().zip(&names).filter(|pair| !pair.0.is_number())
+        {
+            let own =
+                inputs.layers.plan.iter().filter_map(|working| working.texts.get(name).cloned());
+            let mut texts = own.chain(inputs.category(name));
+            if let Some(text) =
+                texts.find(|text| !is_missing(text) && factor.value_of(text).is_none())
+            {
+                let known = factor.categories.join("`, `");
+                let problem =
+                    format!("the model does not know `{text}`; give one of `{known}`, or none");
+                return Err(Error::about(&factor.name, problem));
+            }
+        }
+        Ok(Self { model, threshold, names })
     }
 
     pub fn takes(&self, name: &str) -> bool {
         self.names.iter().any(|ours| ours == name)
+    }
+
+    pub fn takes_category(&self, name: &str) -> bool {
+        self.factors().any(|(factor, ours)| ours == name && !factor.is_number())
+    }
+
+    fn factors(&self) -> impl Iterator<Item = (&Factor, &String)> {
+        self.model.factors().iter().zip(&self.names)
     }
 
     /// Raises each point's score to the highest that this aquifer gives with any fault in reach, or
@@ -53,8 +74,9 @@ impl<'a> Scorer<'a> {
     ) -> Result<(), Error> {
         let middles =
             |estimates: &[Estimate]| estimates.iter().map(|estimate| estimate.value).collect();
-        let column = |name: &String| -> Vec<f64> {
+        let column = |(factor, name): (&Factor, &String)| -> Vec<f64> {
             match name.as_str() {
+                _ if !factor.is_number() => values.category(name, factor),
                 PRESSURE => middles(&kriged.pressure),
                 THICKNESS => middles(&kriged.thickness),
                 COEFFICIENT => kriged
@@ -69,9 +91,10 @@ impl<'a> Scorer<'a> {
                 _ => middles(&values.get(name, kriged)),
             }
         };
-        let columns: Vec<Vec<f64>> = self.names.iter().map(column).collect();
-        for ((factor, name), column) in self.model.factors().iter().zip(&self.names).zip(&columns) {
-            if name != THROW && name != FAULT_DISTANCE && column.iter().any(|value| value.is_nan())
+        let columns: Vec<Vec<f64>> = self.factors().map(column).collect();
+        for ((factor, name), column) in self.factors().zip(&columns) {
+            if !(factor.is_number() && [THROW, FAULT_DISTANCE].contains(&name.as_str()))
+                && column.iter().any(|value| value.is_nan())
             {
                 batch.gaps.model.insert(factor.name.clone());
             }
@@ -86,6 +109,9 @@ impl<'a> Scorer<'a> {
         for cases in cases.chunks(ROWS) {
             let rows = Array2::from_shape_fn((cases.len(), columns.len()), |(row, factor)| {
                 match self.names[factor].as_str() {
+                    _ if !self.model.factors()[factor].is_number() => {
+                        columns[factor][cases[row].point]
+                    }
                     THROW => cases[row].throw_m,
                     FAULT_DISTANCE => cases[row].distance_m,
                     _ => columns[factor][cases[row].point],

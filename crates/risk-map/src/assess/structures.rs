@@ -32,7 +32,8 @@ impl Assessor<'_> {
         let areas = |shapes: &[Shape]| {
             Vec::from_iter(shapes.iter().filter_map(|shape| Nearby::new(shape, around, slack_m)))
         };
-        let (intact, surveyed) = (areas(&layers.intact), areas(&layers.surveyed));
+        let (intact, holes) = (areas(&layers.intact.outlines), areas(&layers.intact.holes));
+        let surveyed = areas(&layers.surveyed);
         let per_m = 1000.0 / (PI * settings.fault_reach_m.powi(2));
 
         let mut in_reach = Vec::new();
@@ -70,6 +71,9 @@ impl Assessor<'_> {
             }
             let holds =
                 |area: &Nearby| area.contains(place) && area.edge_distance(place) >= slack_m;
+            is_clear &= holes
+                .iter()
+                .all(|hole| !hole.contains(place) && hole.edge_distance(place) >= slack_m);
             cell.limit = settings.rules.limits.of(is_clear && intact.iter().any(holds));
             cell.surveyed = surveyed.iter().any(|area| area.contains(place));
         }

@@ -1,8 +1,11 @@
 //! Where each value of a check or a model comes from.
 
 use std::collections::BTreeMap;
+use std::iter::repeat_n;
+use std::ptr;
 
 use inrush_fault_core::geometry::{Bounds, Point};
+use inrush_fault_water_inrush::Factor;
 
 use super::Assessor;
 use super::nearby::Nearby;
@@ -68,6 +71,16 @@ impl<'a> Values<'a> {
             fixed.or(surface.map(|values| values[point])).unwrap_or(Estimate::exact(planned))
         };
         self.owners.iter().enumerate().map(value).collect()
+    }
+
+    /// The value of a category, which cannot be kriged: the working's own, or else the mine's.
+    pub fn category(&self, name: &str, factor: &Factor) -> Vec<f64> {
+        let value = |text: &String| factor.value_of(text);
+        let given = self.assessor.inputs.category(name).as_ref().and_then(value);
+        let own = |owner: &Option<&Planned>| value((*owner)?.texts.get(name)?);
+        let runs = self.owners.chunk_by(|a, b| a.map(ptr::from_ref) == b.map(ptr::from_ref));
+        runs.flat_map(|run| repeat_n(own(&run[0]).or(given).unwrap_or(f64::NAN), run.len()))
+            .collect()
     }
 }
 

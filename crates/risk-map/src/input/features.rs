@@ -102,6 +102,8 @@ pub(crate) struct Planned {
     pub kind: WorkingKind,
     pub shape: Shape,
     pub values: BTreeMap<String, f64>,
+    /// Every property as it was written.
+    pub texts: BTreeMap<String, String>,
 }
 
 /// A feature in the map's frame, with its properties under their usual names.
@@ -175,7 +177,7 @@ impl Described {
             }
         }
         let kind = if is_face { WorkingKind::Face } else { WorkingKind::Roadway };
-        Ok(Planned { name: self.name, kind, shape: self.shape, values })
+        Ok(Planned { name: self.name, kind, shape: self.shape, values, texts: self.properties })
     }
 
     fn refusal(&self, value: &str, problem: &str) -> String {

@@ -5,6 +5,7 @@ use inrush_fault_io::Layer;
 
 use super::coordinates::{self, Axis, Source};
 use super::features::{Described, Hazard, HazardKind, Planned};
+use super::intact::Intact;
 use super::{Boreholes, Names};
 use crate::site::Role;
 
@@ -25,7 +26,7 @@ pub(crate) struct Layers {
     /// Whether faults were given at all, though there may be none.
     pub has_faults: bool,
     pub hazards: Vec<Hazard>,
-    pub intact: Vec<Shape>,
+    pub intact: Intact,
     pub surveyed: Vec<Shape>,
     pub plan: Vec<Planned>,
     /// What was in the files and is not on the map.
@@ -53,7 +54,7 @@ impl Layers {
             return if may_be_empty { Ok(()) } else { Err(problem.join("; ")) };
         }
         let source = place(name, layer, x_axis, boreholes, &mut self.left_out)?;
-        let (mut unused, earlier) = (Vec::new(), self.intact.len());
+        let (mut unused, mut declared) = (Vec::new(), Vec::new());
         for (feature, number) in layer.features.iter().zip(1usize..) {
             let shape = feature.shape.map(|point| source.place(point));
             let Some(bounds) = shape.bounds() else { continue };
@@ -66,7 +67,7 @@ impl Layers {
                     "{name}: `{}` is over 100 km from the boreholes; check its coordinates.",
                     described.name
                 ));
-            } else if !self.sort(*role, described)? {
+            } else if !self.sort(*role, described, &mut declared)? {
                 unused.push(number);
             }
         }
@@ -85,21 +86,31 @@ impl Layers {
                 "the plan has over {MAX_WORKINGS} shapes; export only the faces and roadways"
             ));
         }
-        let declared = self.intact.split_off(earlier);
-        self.intact.extend(with_holes(declared));
+        let straddling = self.intact.add(&declared);
+        self.left_out.extend((straddling > 0).then(|| {
+            format!(
+                "{name}: {straddling} polygons overlap a larger one in part, and were taken as holes; \
+                 if they are intact too, merge them with it."
+            )
+        }));
         self.sources.push(source);
         Ok(())
     }
 
     /// Files a feature under what it is. `false` if its shape does not suit its layer.
-    fn sort(&mut self, role: Role, feature: Described) -> Result<bool, String> {
+    fn sort(
+        &mut self,
+        role: Role,
+        feature: Described,
+        intact: &mut Vec<Shape>,
+    ) -> Result<bool, String> {
         let (is_polygon, is_area) = (feature.shape.is_polygon(), feature.shape.area() > 0.0);
         let says = |word: &str| feature.kinds().next().is_some_and(|kind| kind == word);
         match role {
             Role::Intact if says("assessed") || says("not_assessed") => {
                 return Err("it is a fault survey's result, and finding no fault does not make ground intact; draw the ground that you declare intact".into());
             }
-            Role::Intact if is_area => self.intact.push(feature.shape),
+            Role::Intact if is_area => intact.push(feature.shape),
             Role::Plan if feature.shape.segments().any(|piece| piece.length() > 0.0) => {
                 self.plan.push(feature.planned()?);
             }
@@ -124,24 +135,6 @@ impl Layers {
         }
         Ok(true)
     }
-}
-
-/// CAD has no holes, so a polygon that lies within a larger one is taken to be cut out of it.
-fn with_holes(mut polygons: Vec<Shape>) -> Vec<Shape> {
-    polygons.sort_by(|a, b| b.area().total_cmp(&a.area()));
-    let mut kept: Vec<Shape> = Vec::new();
-    for (index, polygon) in polygons.iter().enumerate() {
-        // A hole that is drawn twice would fill itself in.
-        if polygons[..index].contains(polygon) {
-            continue;
-        }
-        let holds = |outer: &&mut Shape| polygon.points().all(|point| outer.contains(point));
-        match kept.iter_mut().find(holds) {
-            Some(Shape::Polygon(rings)) => rings.extend(polygon.parts().map(<[Point]>::to_vec)),
-            _ => kept.push(polygon.clone()),
-        }
-    }
-    kept
 }
 
 fn place(

@@ -3,6 +3,7 @@
 mod boreholes;
 mod coordinates;
 mod features;
+mod intact;
 mod layers;
 pub(crate) mod names;
 
@@ -26,6 +27,8 @@ pub(crate) struct Inputs {
     pub layers: Layers,
     /// The values given for the whole mine, under their usual names.
     pub values: BTreeMap<String, f64>,
+    /// The same for the model's categories.
+    pub categories: BTreeMap<String, String>,
     pub crs: Option<String>,
 }
 
@@ -62,7 +65,14 @@ impl Inputs {
                 "eastings in {crs} have {expected}, unlike the boreholes', so a GIS will misplace the exports; give their own system with --crs"
             ));
         }
-        Ok(Self { names, boreholes, layers, values, crs })
+        let categories =
+            settings.categories.iter().map(|(name, text)| (names.of(name), text.clone())).collect();
+        Ok(Self { names, boreholes, layers, values, categories, crs })
+    }
+
+    /// The category that is given for the whole mine, as a word or as a numeric code.
+    pub fn category(&self, name: &str) -> Option<String> {
+        self.categories.get(name).cloned().or_else(|| self.values.get(name).map(f64::to_string))
     }
 }
 

@@ -3,6 +3,7 @@
 mod bad_input;
 mod coordinates;
 mod exports;
+mod intact;
 mod kriging;
 mod model;
 mod plan;

@@ -72,6 +72,32 @@ fn the_model_is_given_p_and_m_under_the_names_that_it_was_trained_with() {
     assert!(!says(map.not_assessed(), "are missing"));
 }
 
+#[test]
+fn a_category_comes_from_the_working_or_else_from_the_mine() {
+    let case = |case: usize| {
+        let (floor, outcome) = [("karst", "yes"), ("shale", "no")][case % 2];
+        format!("\n{floor},{},{outcome}", (7 * case % 11) as f64 / 3.0)
+    };
+    let cases = table(&format!("Floor,noise,inrush{}", (0..30).map(case).collect::<String>()));
+    let model = InrushModel::builder().fit(&CaseReader::new("inrush").read(&cases).unwrap());
+    let site = uniform(2.0, 50.0).model(model.unwrap());
+    let face = block((0.0, 0.0), (200.0, 200.0)).with("floor", "Karst");
+    let planned = site.clone().plan("p", Layer::new([face]));
+    let builder = || coarse().cell_m(100.0).value("noise", 1.5);
+
+    let map = builder().category("floor", "shale").map(&planned).unwrap();
+    assert_eq!([100.0, 400.0].map(|at| cell(&map, at, at).zone()), [Zone::Medium, Zone::Low]);
+    assert!(map.workings()[0].reasons.contains(Reason::ModelAlarm));
+    assert!(!says(map.not_assessed(), "are missing"));
+    assert!(says(builder().map(&site).unwrap().not_assessed(), "`Floor` are missing"));
+    for (name, text, cause) in
+        [("floor", "sand", "`karst`, `shale`"), ("noise", "x", "not a number")]
+    {
+        let error = builder().category(name, text).map(&site).unwrap_err();
+        assert!(error.to_string().contains(cause), "{error}");
+    }
+}
+
 proptest! {
     #![proptest_config(ProptestConfig::with_cases(6))]
 

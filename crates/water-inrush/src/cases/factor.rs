@@ -38,6 +38,12 @@ impl Factor {
         Ok(column.texts().map(|text| text.map_or(f64::NAN, place)).collect())
     }
 
+    /// The value that stands for `category`, if it is one that the factor has.
+    pub fn value_of(&self, category: &str) -> Option<f64> {
+        let wanted = key(category);
+        self.categories.iter().position(|known| key(known) == wanted).map(|place| place as f64)
+    }
+
     /// The category that `value` stands for, if it is one that the factor has.
     pub fn category_of(&self, value: f64) -> Option<&str> {
         self.categories
@@ -49,7 +55,7 @@ impl Factor {
 
 /// The form in which two labels or categories are compared: `Yes.` is `yes`, and `1.0` is `1`.
 pub(super) fn key(text: &str) -> String {
-    let folded = fold_name(text.trim_end_matches(['.', '。']));
+    let folded = fold_name(text.trim_end_matches(['.', '。', '．']));
     let is_zeros = |fraction: &str| {
         (1..=2).contains(&fraction.len()) && fraction.bytes().all(|digit| digit == b'0')
     };
