@@ -2,7 +2,8 @@
 //!
 //! A model file is one JSON object: `format` (always `inrush-fault`), `kind`, `version`,
 //! `checksum` and `model`. The checksum is the CRC-32 of the text of `model` without its white
-//! space, so a file may be re-indented, but one whose values were changed is refused.
+//! space, as this program writes it. A file may be re-indented or passed through another program's
+//! JSON, but one whose values were changed is refused.
 
 use std::path::Path;
 
@@ -82,12 +83,17 @@ pub fn from_bytes<M: Saved>(path: &Path, bytes: &[u8]) -> Result<M, Error> {
         );
         return Err(Error::content(path, format!("{problem}; upgrade inrush-fault")));
     }
-    if version == 0 || recorded != checksum(model) {
-        let problem = "the model was damaged or edited after it was saved; restore it from a copy or train it again";
-        return Err(Error::content(path, problem));
-    }
-    serde_json::from_str(model.get())
-        .map_err(|cause| Error::content(path, format!("the model cannot be used: {cause}")))
+    let is_as_saved = recorded == checksum(model);
+    // Another program spells the same values differently, so they are written again to compare.
+    let is_same = |parsed: &M| {
+        serde_json::value::to_raw_value(parsed).is_ok_and(|again| recorded == checksum(&again))
+    };
+    let problem = match serde_json::from_str(model.get()) {
+        Ok(parsed) if version > 0 && (is_as_saved || is_same(&parsed)) => return Ok(parsed),
+        Err(cause) if is_as_saved => format!("the model cannot be used: {cause}"),
+        _ => "the model was damaged or edited after it was saved; restore it from a copy or train it again".into(),
+    };
+    Err(Error::content(path, problem))
 }
 
 /// The kind and version in the bytes of the model file `path`, whatever they are.

@@ -66,7 +66,11 @@ impl Outputs {
         {
             return Err(Error::WouldOverwrite(path.into()));
         }
-        Ok(())
+        // A file that is read-only, or open in Excel, would stop a commit half-way through a job's files.
+        match fs::File::options().write(true).open(path) {
+            Err(cause) if path.exists() => Err(Error::Write { path: path.into(), cause }),
+            _ => Ok(()),
+        }
     }
 
     /// Writes `bytes` beside `path`, to take its place at [`commit`](Self::commit).
@@ -101,11 +105,13 @@ fn draft(path: &Path, bytes: &[u8]) -> io::Result<(PathBuf, TempPath)> {
         path.parent().zip(path.file_name()).ok_or(io::ErrorKind::InvalidFilename)?;
     fs::create_dir_all(folder)?;
     // `create_new` gives the usual permissions, where a temporary file's own would be private.
-    let mut file = tempfile::Builder::new().make_in(folder, |draft| fs::File::create_new(draft))?;
+    let mut file = tempfile::Builder::new()
+        .prefix(".unfinished-")
+        .make_in(folder, |draft| fs::File::create_new(draft))?;
     if let Ok(earlier) = fs::metadata(&path) {
         file.as_file().set_permissions(earlier.permissions())?;
     }
-    file.write_all(bytes)?;
+    file.as_file_mut().write_all(bytes)?;
     file.as_file().sync_all()?;
     Ok((folder.canonicalize()?.join(name), file.into_temp_path()))
 }

@@ -55,17 +55,24 @@ pub fn read_text(path: impl AsRef<Path>, encoding: Option<Encoding>) -> Result<S
 pub fn decode(path: &Path, bytes: &[u8], encoding: Option<Encoding>) -> Result<String, Error> {
     let (text, used, malformed) =
         encoding.map_or_else(|| detect(bytes), |chosen| chosen.0).decode(bytes);
-    if malformed || text.contains('\0') {
+    if text.contains('\0') {
+        let problem = "this has zero bytes, so it is damaged, is not text, or is UTF-16 without a \
+                       byte-order mark; for that, give --encoding utf-16le";
+        return Err(Error::content(path, problem));
+    }
+    if malformed {
         let problem = format!(
             "this is not {} text; if it is text, name its encoding with --encoding",
             used.name()
         );
         return Err(Error::content(path, problem));
     }
+    // DOS ended files with a control character.
+    let text = text.trim_end_matches('\u{1a}');
     Ok(if text.contains('\r') {
         text.replace("\r\n", "\n").replace('\r', "\n")
     } else {
-        text.into_owned()
+        text.into()
     })
 }
 

@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use inrush_fault::core::seed;
-use inrush_fault::io::{Cell, Outputs, table_bytes};
+use inrush_fault::io::Outputs;
 use inrush_fault::ismote::Method;
 use inrush_fault::water_inrush::{Pipeline, Space};
 
@@ -53,13 +53,7 @@ impl Oversample {
             console::with_progress(|progress| self.pipeline().oversample(&cases, progress))?;
         console::notes(&expanded.notes);
 
-        let table = expanded.table(&source, &cases)?;
-        let rows = (0..table.row_count())
-            .map(|row| table.columns().map(move |column| Cell::from(column.cell(row))));
-        outputs.stage(
-            &self.out,
-            table_bytes(&self.out, table.columns().map(|column| column.name()), rows)?,
-        )?;
+        outputs.stage(&self.out, expanded.table(&source, &cases)?.to_bytes(&self.out)?)?;
         for (class, (name, real)) in
             cases.schema().classes.iter().zip(cases.class_counts()).enumerate()
         {

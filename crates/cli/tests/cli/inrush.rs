@@ -1,4 +1,4 @@
-use inrush_fault::io::{Cell, Table, table_bytes};
+use inrush_fault::io::Table;
 use inrush_fault::simulate::cases::CaseSimulator;
 
 use crate::sandbox::Sandbox;
@@ -9,10 +9,7 @@ const TRAIN: &str = "inrush train cases.csv --label inrush --out model.json";
 fn with_cases() -> Sandbox {
     let (sandbox, table) =
         (Sandbox::new(), CaseSimulator::default().missing_share(0.02).simulate().unwrap());
-    let rows = (0..table.row_count())
-        .map(|row| table.columns().map(move |column| Cell::from(column.cell(row))));
-    let names = table.columns().map(|column| column.name());
-    sandbox.write("cases.csv", table_bytes("cases.csv".as_ref(), names, rows).unwrap());
+    sandbox.write("cases.csv", table.to_bytes("cases.csv").unwrap());
     sandbox
 }
 

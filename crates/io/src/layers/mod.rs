@@ -16,6 +16,8 @@ use crate::{Encoding, Error, decode, fold_name, read_bytes};
 
 /// No map in metres or feet comes near this, and squares of it stay finite.
 const MAX_COORDINATE: f64 = 1e12;
+/// Each part of a feature, and each use of a block, has its own copy of the properties.
+const MAX_PROPERTY_BYTES: usize = 1 << 28;
 /// The name under which a DXF entity holds its properties as extended data.
 const DXF_APPLICATION: &str = "INRUSH_FAULT";
 /// The extended data of a ring that is a hole in the polygon before it.

@@ -6,7 +6,9 @@ use dxf::{Block, Drawing, Vector, XDataItem};
 use inrush_fault_core::geometry::{Point, Shape};
 
 use super::sift_dxf::{Sifted, sift};
-use super::{DXF_APPLICATION, DXF_CRS, DXF_HOLE, Feature, Layer, curves, polygon};
+use super::{
+    DXF_APPLICATION, DXF_CRS, DXF_HOLE, Feature, Layer, MAX_PROPERTY_BYTES, curves, polygon,
+};
 
 const MAX_NESTING: usize = 16;
 /// Blocks within blocks multiply, so a small file could otherwise fill the memory.
@@ -19,7 +21,10 @@ pub(super) fn parse(text: &str) -> Result<Layer, String> {
         sift(text).ok_or("this DXF is cut short or damaged; export it again")?;
     let drawing = Drawing::load_with_encoding(&mut pairs.as_bytes(), encoding_rs::UTF_8)
         .map_err(|cause| format!("this DXF cannot be read ({cause}); export it again"))?;
-    let blocks = drawing.blocks().map(|block| (block.name.as_str(), block)).collect();
+    let blocks: HashMap<_, _> =
+        drawing.blocks().map(|block| (block.name.as_str(), block)).collect();
+    let mut counter = Reader { blocks: blocks.clone(), only_counts: true, ..Reader::default() };
+    drawing.entities().try_for_each(|entity| counter.add(entity, &[], "0"))?;
     let mut reader = Reader { blocks, unread, ..Reader::default() };
     reader.skip_unread("");
     drawing.entities().try_for_each(|entity| reader.add(entity, &[], "0"))?;
@@ -42,6 +47,9 @@ struct Reader<'a> {
     features: Vec<Feature>,
     skipped: BTreeMap<&'a str, usize>,
     points: usize,
+    property_bytes: usize,
+    /// Whether it keeps nothing, to check the limits before memory is taken.
+    only_counts: bool,
 }
 
 impl<'a> Reader<'a> {
@@ -61,9 +69,12 @@ impl<'a> Reader<'a> {
         inherited: &'a str,
     ) -> Result<(), String> {
         self.points += 1;
-        if inserts.len() > MAX_NESTING || self.points > MAX_POINTS {
+        if inserts.len() > MAX_NESTING
+            || self.points > MAX_POINTS
+            || self.property_bytes > MAX_PROPERTY_BYTES
+        {
             return Err(format!(
-                "this DXF has blocks over {MAX_NESTING} deep or over {MAX_POINTS} points; export only the layers that are needed"
+                "this DXF has blocks over {MAX_NESTING} deep, over {MAX_POINTS} points or over 256 MiB of properties; export only the layers that are needed"
             ));
         }
         let layer = if entity.common.layer == "0" { inherited } else { &entity.common.layer };
@@ -101,6 +112,10 @@ impl<'a> Reader<'a> {
 
     fn keep(&mut self, shape: Shape, layer: &str, data: &str) {
         self.points += shape.points().count();
+        self.property_bytes += layer.len() + data.len();
+        if self.only_counts {
+            return;
+        }
         match (shape, self.features.last_mut().map(|last| &mut last.shape)) {
             (Shape::Polygon(hole), Some(Shape::Polygon(rings))) if data == DXF_HOLE => {
                 rings.extend(hole);

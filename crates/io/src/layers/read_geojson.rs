@@ -1,7 +1,7 @@
 use geojson::{GeoJson, GeometryValue, JsonObject, Position};
 use inrush_fault_core::geometry::{Point, Shape};
 
-use super::{Feature, Layer, polygon};
+use super::{Feature, Layer, MAX_PROPERTY_BYTES, polygon};
 
 pub(super) fn parse(text: &str) -> Result<Layer, String> {
     let parsed = text.parse::<GeoJson>().map_err(|cause| {
@@ -13,7 +13,7 @@ pub(super) fn parse(text: &str) -> Result<Layer, String> {
         GeoJson::Geometry(geometry) => (crs(&geometry.foreign_members), vec![geometry.into()]),
     };
     let mut layer = Layer::default().with_crs(crs.as_deref());
-    let mut empty = Vec::new();
+    let (mut empty, mut copied) = (Vec::new(), 0usize);
     for (feature, number) in features.into_iter().zip(1usize..) {
         let parts = feature.geometry.map_or(Ok(Vec::new()), |geometry| shapes(&geometry.value));
         let mut parts = parts.map_err(|problem| format!("feature {number} {problem}"))?;
@@ -22,6 +22,15 @@ pub(super) fn parse(text: &str) -> Result<Layer, String> {
             empty.push(number);
         }
         let properties = feature.properties.unwrap_or_default();
+        if parts.len() > 1 {
+            let bytes = serde_json::to_vec(&properties).map_or(0, |text| text.len());
+            copied = copied.saturating_add(bytes.saturating_mul(parts.len()));
+        }
+        if copied > MAX_PROPERTY_BYTES {
+            return Err(format!(
+                "by feature {number}, the properties of all the parts are over the limit of 256 MiB; export only those that are needed"
+            ));
+        }
         let described = |shape| Feature { shape, properties: properties.clone() };
         layer.features.extend(parts.into_iter().map(described));
     }

@@ -35,7 +35,7 @@ pub(super) struct Sifted<'a> {
 pub(super) fn sift(text: &str) -> Option<Sifted<'_>> {
     let mut sifted = Sifted::default();
     let (mut section, mut block, mut kind, mut variable) = ("", "", "", "");
-    let mut lines = text.trim_end_matches('\u{1a}').trim_end().lines().map(str::trim_ascii);
+    let mut lines = text.trim_end_matches(['\u{1a}', '\n', ' ']).lines().map(str::trim_ascii);
     while let Some(code) = lines.next() {
         let (number, value) = (code.parse::<i32>().ok()?, lines.next()?);
         match (number, kind) {

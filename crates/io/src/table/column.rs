@@ -1,6 +1,6 @@
 use std::fmt::Display;
 
-use super::number::{is_annotated_number, is_missing, is_null_value};
+use super::number::{is_missing, is_null_value, looks_numeric, parse_either};
 use super::{Cell, DecimalMark, Table, parse_number};
 use crate::Error;
 
@@ -18,7 +18,13 @@ impl<'a> Column<'a> {
 
     /// The name in the header.
     pub fn name(self) -> &'a str {
-        &self.table.columns[self.index].0
+        &self.table.columns[self.index].0.name
+    }
+
+    /// The unit in a row under the header, if it is m, m², MPa, ms or degrees. Any other is part
+    /// of the [`name`](Self::name).
+    pub fn unit(self) -> Option<&'a str> {
+        self.table.columns[self.index].0.unit.as_deref()
     }
 
     /// The position among the table's columns, from 0.
@@ -45,8 +51,6 @@ impl<'a> Column<'a> {
     ///
     /// A few stray words do not make it a column of text; [`numbers`](Self::numbers) reports them.
     pub fn is_numeric(self) -> bool {
-        let looks_numeric =
-            |cell| parse_number(cell, DecimalMark::Point).is_some() || is_annotated_number(cell);
         self.texts().flatten().map(|cell| if looks_numeric(cell) { 1 } else { -1 }).sum::<i64>()
             >= 0
     }
@@ -55,14 +59,17 @@ impl<'a> Column<'a> {
     pub fn numbers(self) -> Result<Vec<f64>, Error> {
         let mark = self.decimal_mark();
         let number = |(row, cell): (usize, &str)| {
-            match parse_number(cell, mark.unwrap_or(DecimalMark::Point)) {
-            Some(_) if self.is_ambiguous(cell, mark) => {
-                Err(self.error(row, "could have a decimal mark or a thousands mark; give --decimal point or --decimal comma"))
-            }
-            Some(value) => Ok(if is_null_value(value) { f64::NAN } else { value }),
-            None if is_missing(cell) || cell.eq_ignore_ascii_case("none") => Ok(f64::NAN),
-            None => Err(self.error(row, "is not a number; write a bare, finite number, or leave the cell empty if it is unknown")),
-        }
+            let problem = match parse_number(cell, mark.unwrap_or(DecimalMark::Point)) {
+                Some(_) if self.is_ambiguous(cell, mark) => {
+                    "could have a decimal mark or a thousands mark; give --decimal point or --decimal comma"
+                }
+                Some(value) => return Ok(if is_null_value(value) { f64::NAN } else { value }),
+                None if is_missing(cell) || cell.eq_ignore_ascii_case("none") => {
+                    return Ok(f64::NAN);
+                }
+                None => self.why_no_number(row),
+            };
+            Err(self.error(row, problem))
         };
         self.cells().enumerate().map(number).collect()
     }
@@ -104,13 +111,30 @@ impl<'a> Column<'a> {
         }
     }
 
+    fn why_no_number(self, row: usize) -> &'static str {
+        let has_number = || self.table.columns().any(|column| looks_numeric(column.cell(row)));
+        if parse_either(self.cell(row)).is_some() {
+            "is not a number with the decimal mark of the others; correct it, or give --decimal"
+        } else if row == 0 && self.table.columns.len() > 2 && !has_number() {
+            "is not a number, nor is anything in its row; if that is a second row of names, remove \
+             it or choose it with --header-row"
+        } else {
+            "is not a number; write a bare, finite number, or leave the cell empty if it is unknown"
+        }
+    }
+
+    /// The cells that have a say in the decimal mark.
+    fn witnesses(self) -> impl Iterator<Item = &'a str> {
+        self.cells().filter(move |cell| !self.table.is_workbook || cell.contains(','))
+    }
+
     /// The mark that was chosen, or else shown by this column, or else by the whole table.
     fn decimal_mark(self) -> Option<DecimalMark> {
         let table = self.table;
         let of_table = || {
             *table
                 .shown_mark
-                .get_or_init(|| DecimalMark::shown_by(table.columns().flat_map(Column::cells)))
+                .get_or_init(|| DecimalMark::shown_by(table.columns().flat_map(Column::witnesses)))
         };
         let has_comma = |column: Column<'_>| column.cells().any(|cell| cell.contains(','));
         table.chosen_mark.or_else(|| {
@@ -120,7 +144,7 @@ impl<'a> Column<'a> {
                     && cell.parse::<f64>().is_ok_and(f64::is_finite)
             };
             if has_comma(self) {
-                DecimalMark::shown_by(self.cells()).or_else(of_table)
+                DecimalMark::shown_by(self.witnesses()).or_else(of_table)
             } else if self.cells().filter(|cell| cell.contains('.')).any(needs_point) {
                 Some(DecimalMark::Point)
             } else {
@@ -134,7 +158,9 @@ impl<'a> Column<'a> {
         match mark {
             None => cell.contains(','),
             Some(DecimalMark::Comma) => {
-                self.table.chosen_mark.is_none() && cell.contains('.') && !cell.contains(',')
+                self.table.chosen_mark.is_none()
+                    && cell.contains('.')
+                    && parse_number(cell, DecimalMark::Point).is_some()
             }
             Some(DecimalMark::Point) => false,
         }

@@ -2,12 +2,15 @@
 
 use std::path::Path;
 
-use super::Row;
+use super::{Row, check_size};
 use crate::Error;
 
 /// Splits `text`, whose lines end in `\n`, into rows.
 pub(super) fn rows(path: &Path, text: &str, delimiter: Option<u8>) -> Result<Vec<Row>, Error> {
     let delimiter = delimiter.unwrap_or_else(|| sniff(text));
+    let count = |mark: u8| text.bytes().filter(|&byte| byte == mark).count();
+    let lines = count(b'\n');
+    check_size(path, lines, lines + count(delimiter))?;
     let mut reader = csv::ReaderBuilder::new()
         .has_headers(false)
         .flexible(true)
@@ -27,14 +30,15 @@ pub(super) fn rows(path: &Path, text: &str, delimiter: Option<u8>) -> Result<Vec
             );
             return Err(Error::content(path, problem));
         }
-        rows.push(Row { line, cells });
+        rows.extend(Some(Row { line, cells }).filter(|row| row.width() > 0));
     }
     Ok(rows)
 }
 
 fn sniff(text: &str) -> u8 {
     const SAMPLE_LINES: usize = 40;
-    let sample: String = text
+    const SAMPLE_BYTES: usize = 1 << 18;
+    let sample: String = text[..text.floor_char_boundary(SAMPLE_BYTES)]
         .split_inclusive('\n')
         .filter(|line| !line.trim().is_empty())
         .take(SAMPLE_LINES)

@@ -2,9 +2,11 @@
 
 mod column;
 mod delimited;
+mod header;
 mod layout;
 mod number;
 mod reader;
+mod unit;
 #[cfg(feature = "workbooks")]
 mod workbook;
 mod write;
@@ -16,18 +18,28 @@ pub use column::Column;
 use csv::StringRecord;
 pub use number::{DecimalMark, is_missing, parse_number};
 pub use reader::TableReader;
+use unicode_normalization::UnicodeNormalization;
 pub use write::{Cell, table_bytes};
 
 use crate::Error;
+use header::{Header, Heading};
+
+/// As many as a spreadsheet has.
+const MAX_COLUMNS: usize = 16_384;
+const MAX_ROWS: usize = 10_000_000;
+/// The most cells, empty ones included.
+const MAX_CELLS: usize = 100_000_000;
 
 /// Named columns of text cells. Each cell stays as it was written until a [`Column`] reads it.
 #[derive(Clone, Debug)]
 pub struct Table {
     path: PathBuf,
-    /// Each column's name, and its place in a row.
-    columns: Vec<(String, usize)>,
+    /// Each column's heading, and its place in a row.
+    columns: Vec<(Heading, usize)>,
     rows: Vec<Row>,
     chosen_mark: Option<DecimalMark>,
+    /// Whether the points in numbers are our own spelling of a workbook's values, and so show nothing.
+    is_workbook: bool,
     /// The mark that the table's cells show, found when first needed.
     shown_mark: OnceLock<Option<DecimalMark>>,
     notes: Vec<String>,
@@ -41,13 +53,32 @@ struct Row {
 
 impl Row {
     fn cell(&self, place: usize) -> &str {
-        self.cells.get(place).map_or("", str::trim)
+        self.cells
+            .get(place)
+            .map_or("", |cell| cell.trim_matches(|c: char| c.is_whitespace() || is_invisible(c)))
     }
 
     /// The places that hold something.
     fn filled(&self) -> impl DoubleEndedIterator<Item = usize> {
         (0..self.cells.len()).filter(|&place| !self.cell(place).is_empty())
     }
+
+    /// The places up to the last that holds something.
+    fn width(&self) -> usize {
+        self.filled().next_back().map_or(0, |last| last + 1)
+    }
+}
+
+fn check_size(path: &Path, rows: usize, cells: usize) -> Result<(), Error> {
+    let problem = match (rows > MAX_ROWS, cells > MAX_CELLS) {
+        (true, _) => format!("{rows} rows are over the limit of {MAX_ROWS}; split the table"),
+        (_, true) => format!(
+            "{cells} cells, empty ones included, are over the limit of {MAX_CELLS}; \
+             clear any stray cells to the right of the table, or split it"
+        ),
+        _ => return Ok(()),
+    };
+    Err(Error::content(path, problem))
 }
 
 impl Table {
@@ -69,10 +100,20 @@ impl Table {
         let header = rows.next().unwrap_or(Row { line: 1, cells: StringRecord::new() });
         layout::name_columns(
             name.as_ref(),
-            &header,
+            Header::of(&header),
             rows.collect(),
             Some(DecimalMark::Point),
             Vec::new(),
+        )
+    }
+
+    /// The bytes of the file `path` with every cell as it stands; see [`table_bytes`].
+    pub fn to_bytes(&self, path: impl AsRef<Path>) -> Result<Vec<u8>, Error> {
+        let cells = |row| self.columns().map(move |column| Cell::from(column.cell(row)));
+        table_bytes(
+            path.as_ref(),
+            self.columns().map(Column::name),
+            (0..self.row_count()).map(cells),
         )
     }
 
@@ -120,13 +161,24 @@ impl Table {
     }
 }
 
-/// A name or label in lower case, with full-width characters narrowed and each run of spaces or
-/// underscores as one underscore: the form in which two spellings are compared.
+/// The form in which two spellings of a name or label are compared: Unicode's NFKC, which narrows
+/// full-width characters and composes accents, in lower case and with each run of spaces or
+/// underscores as one underscore.
 pub fn fold_name(name: &str) -> String {
-    let lower = name.chars().map(narrow).collect::<String>().to_lowercase();
+    let lower = match name.is_ascii() {
+        true => name.to_ascii_lowercase(),
+        false => {
+            name.nfkc().filter(|&c| !is_invisible(c)).map(narrow).collect::<String>().to_lowercase()
+        }
+    };
     let words =
         lower.split(|c: char| c.is_whitespace() || c == '_').filter(|word| !word.is_empty());
     words.collect::<Vec<_>>().join("_")
+}
+
+/// Whether it is one of the marks of no width that come along with text from a web page or a PDF.
+fn is_invisible(character: char) -> bool {
+    matches!(character, '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}' | '\u{feff}')
 }
 
 /// The ASCII character that a Chinese keyboard's full-width one, or a typeset minus, stands for.

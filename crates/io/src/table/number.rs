@@ -3,6 +3,7 @@
 use std::str::FromStr;
 
 use super::narrow;
+use super::unit::is_unit;
 
 /// The character between a number's whole part and its fraction.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -46,6 +47,11 @@ pub fn parse_number(text: &str, mark: DecimalMark) -> Option<f64> {
     plain.or_else(|| respell(text, mark)?.parse().ok()).filter(|value: &f64| value.is_finite())
 }
 
+/// Reads a number with a decimal point or else a decimal comma.
+pub(super) fn parse_either(text: &str) -> Option<f64> {
+    parse_number(text, DecimalMark::Point).or_else(|| parse_number(text, DecimalMark::Comma))
+}
+
 fn respell(text: &str, mark: DecimalMark) -> Option<String> {
     let (decimal, thousands) = if mark == DecimalMark::Point { ('.', ',') } else { (',', '.') };
     let text: String = text.chars().map(narrow).collect();
@@ -66,11 +72,37 @@ fn respell(text: &str, mark: DecimalMark) -> Option<String> {
 /// Whether a cell says that its value is unknown. `none` and `无` do not: they are often a class.
 pub fn is_missing(cell: &str) -> bool {
     const SPELLINGS: &[&str] = &[
-        "", "na", "n/a", "n.a.", "#n/a", "<na>", "nan", "null", "missing", "?", "？", ".", "-",
-        "--", "---", "–", "—", "——", "/", "\\", "缺失", "缺测", "未测", "未知", "不详", "空",
+        "",
+        "na",
+        "n/a",
+        "n.a.",
+        "#n/a",
+        "<na>",
+        "nan",
+        "null",
+        "missing",
+        "?",
+        ".",
+        "-",
+        "--",
+        "---",
+        "–",
+        "—",
+        "——",
+        "/",
+        "\\",
+        "缺失",
+        "缺测",
+        "未测",
+        "未知",
+        "不详",
+        "空",
+        "无数据",
+        "暂无",
     ];
     let is_number = cell.starts_with(|first: char| first.is_ascii_digit());
-    !is_number && SPELLINGS.iter().any(|spelling| spelling.eq_ignore_ascii_case(cell))
+    let folded = || cell.chars().map(|character| narrow(character).to_ascii_lowercase());
+    !is_number && SPELLINGS.iter().any(|spelling| folded().eq(spelling.chars()))
 }
 
 /// Whether a number is one of those that survey software writes for an unknown value.
@@ -78,15 +110,16 @@ pub(super) fn is_null_value(value: f64) -> bool {
     [-9999.0, -99999.0, -999.25, 1e30].contains(&value)
 }
 
-/// Whether a cell is a measurement with something attached, such as `3.2 MPa` or `<0.1`.
-pub(super) fn is_annotated_number(cell: &str) -> bool {
-    const UNITS: &[&str] =
-        &["", "%", "°", "m", "cm", "mm", "km", "m2", "m²", "mpa", "kpa", "ms", "mg/l", "米", "度"];
-    let bare = cell.trim_start_matches(['<', '>', '≤', '≥', '~', '≈', '约', '-', ' ']);
+/// Whether a cell is a number, or a measurement with something attached, such as `3.2 MPa` or `<0.1`.
+pub(super) fn looks_numeric(cell: &str) -> bool {
+    if parse_either(cell).is_some() {
+        return true;
+    }
+    let cell: String = cell.chars().map(narrow).collect();
+    let bare = cell.trim_start_matches(['<', '>', '=', '≤', '≥', '~', '≈', '约', '-', '\'', ' ']);
     let unit = bare.trim_start_matches(|c: char| c.is_ascii_digit() || c == '.' || c == ',');
-    let digits = &bare[..bare.len() - unit.len()];
-    [DecimalMark::Point, DecimalMark::Comma]
-        .into_iter()
-        .any(|mark| parse_number(digits, mark).is_some())
-        && UNITS.iter().any(|known| known.eq_ignore_ascii_case(unit.trim()))
+    // `3D` and `2L` are names.
+    let is_letter = matches!(unit.as_bytes(), [letter] if letter.is_ascii_alphabetic() && !b"mM".contains(letter));
+    parse_either(&bare[..bare.len() - unit.len()]).is_some()
+        && (unit.is_empty() || is_unit(unit) && !is_letter)
 }

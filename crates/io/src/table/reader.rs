@@ -14,7 +14,7 @@ pub struct TableReader {
     pub decimal: Option<DecimalMark>,
     /// The row, from 1, that holds the column names.
     pub header_row: Option<usize>,
-    /// The sheet of a workbook; otherwise the first that holds anything.
+    /// The sheet of a workbook; otherwise the first that holds a table.
     pub sheet: Option<String>,
 }
 
@@ -38,7 +38,8 @@ impl TableReader {
     fn parse_workbook(&self, path: &Path, bytes: &[u8]) -> Result<Table, Error> {
         let mark = self.decimal.unwrap_or(DecimalMark::Point);
         let (rows, note) = super::workbook::rows(path, bytes, self.sheet.as_deref(), mark)?;
-        layout::table(path, rows, self.header_row, Some(mark), Vec::from_iter(note))
+        let table = layout::table(path, rows, self.header_row, self.decimal, Vec::from_iter(note))?;
+        Ok(Table { is_workbook: true, ..table })
     }
 
     #[cfg(not(feature = "workbooks"))]

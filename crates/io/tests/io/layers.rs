@@ -188,3 +188,13 @@ fn no_mutation_of_a_sound_file_panics() {
     survives_mutation(&drawing(block, entities), &['\n'], 2000);
     survives_mutation(str::from_utf8(&sample().to_dxf().unwrap()).unwrap(), &['\n'], 300);
 }
+
+#[test]
+fn properties_that_every_part_would_copy_are_limited() {
+    let (name, points) = ("x".repeat(100_000), ["[1,2]"; 3000].join(","));
+    let geometry = format!(r#"{{"type":"MultiPoint","coordinates":[{points}]}}"#);
+    let text =
+        format!(r#"{{"type":"Feature","properties":{{"n":"{name}"}},"geometry":{geometry}}}"#);
+    let error = Layer::parse("many.geojson", text.as_bytes(), None).unwrap_err();
+    assert!(error.to_string().contains("over the limit"));
+}

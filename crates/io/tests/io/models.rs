@@ -28,6 +28,14 @@ fn a_model_returns_bit_for_bit_even_when_reindented() {
 }
 
 #[test]
+fn a_model_whose_numbers_are_only_respelled_opens() {
+    assert_eq!(
+        reopen(|text| text.replace("0.30000000000000004", "3.0000000000000004e-1")),
+        Ok(LINE)
+    );
+}
+
+#[test]
 fn an_edited_cut_newer_or_foreign_model_is_refused_by_name() {
     assert!(reopen(|text| text.replace("0.3", "0.4")).unwrap_err().contains("edited"));
     assert!(reopen(|text| text[..text.len() - 5].into()).unwrap_err().contains("not a whole"));

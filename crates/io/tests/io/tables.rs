@@ -5,7 +5,7 @@ use proptest::prelude::*;
 
 const CLEAN: &str = "id,水压,结果\n007,3.25,突水\n008,1200.5,不突水\n009,-0.5,突水\n";
 
-fn parse(bytes: impl AsRef<[u8]>) -> Result<Table, Error> {
+pub fn parse(bytes: impl AsRef<[u8]>) -> Result<Table, Error> {
     TableReader::default().parse("t.csv", bytes.as_ref())
 }
 
@@ -62,6 +62,31 @@ fn a_stray_word_is_located_and_does_not_make_the_column_text() {
     assert!(numbers(text).unwrap_err().contains("row 4, column `a`: `about 2`"));
     assert!(parse("a,b\n3 MPa,x\n4 MPa,y\n").unwrap().column("a").unwrap().is_numeric());
     assert!(numbers("a,b\n1,x\ninf,y\n").is_err());
+}
+
+#[test]
+fn numbers_in_any_dress_do_not_pass_for_categories() {
+    for cell in ["39 482 021,55", "1.234.567,5", "'1.5", "0.025 MN/m³", "３．２兆帕", "12 L/(s·m)"]
+    {
+        assert!(
+            parse(format!("a;b\n{cell};x\n")).unwrap().column("a").unwrap().is_numeric(),
+            "{cell}"
+        );
+    }
+    for cell in ["3#", "2D", "8煤", "2020-01-01", "1/2"] {
+        assert!(
+            !parse(format!("a;b\n{cell};x\n")).unwrap().column("a").unwrap().is_numeric(),
+            "{cell}"
+        );
+    }
+    assert_eq!(numbers("a;b\n39.482.150;2,5\n"), Ok(vec![39_482_150.0]));
+}
+
+#[test]
+fn a_table_past_the_limits_is_refused() {
+    for text in ["1\n".repeat(10_000_001), ("1,".repeat(16_385) + "\n").repeat(2)] {
+        assert!(numbers(&text).unwrap_err().contains("over the limit"));
+    }
 }
 
 #[test]
@@ -139,7 +164,7 @@ proptest! {
     }
 
     #[test]
-    fn any_text_gives_an_error_or_a_table_of_usable_numbers(text in "[ab0-9,;\t\"\n\r .\\-突１]{0,60}") {
+    fn any_text_gives_an_error_or_a_table_of_usable_numbers(text in "[abm0-9,;\t\"\n\r .\\-突１]{0,60}") {
         for table in parse(text).iter() {
             prop_assert!(table.row_count() > 0);
             for values in table.columns().filter_map(|column| column.numbers().ok()) {

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use inrush_fault_core::stats;
+use inrush_fault_io::fold_name;
 use ndarray::Array2;
 
 use super::{Horizon, fill};
@@ -65,9 +66,8 @@ impl PickFile {
 
     /// The picks of the horizon `name` that have a time.
     fn chosen(&self, name: Option<&str>) -> Result<Vec<Pick>, Error> {
-        let wanted = name.map(|name| {
-            self.names.iter().position(|found| found.eq_ignore_ascii_case(name.trim()))
-        });
+        let wanted = name
+            .map(|name| self.names.iter().position(|found| fold_name(found) == fold_name(name)));
         if wanted == Some(None) || wanted.is_none() && self.names.len() > 1 {
             let names = self
                 .names

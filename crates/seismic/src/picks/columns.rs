@@ -99,8 +99,9 @@ fn fill(
 
 fn says_no(label: &str) -> bool {
     const NO: [&str; 9] = ["", "no", "n", "false", "none", "否", "无", "无断层", "非断层"];
+    let label = fold_name(label);
     label.replace(',', ".").parse::<f64>().is_ok_and(|number| number <= 0.0)
-        || NO.iter().any(|no| label.eq_ignore_ascii_case(no))
+        || NO.contains(&&*label)
 }
 
 fn named_roles(sheet: &Sheet<'_>, file: &mut PickFile) -> Vec<Role> {

@@ -20,6 +20,8 @@ pub(crate) use zmap::Surface;
 
 use crate::Error;
 
+const MAX_ROWS: usize = 50_000_000;
+
 /// How to read a horizon or fault labels. What is left unset is worked out from the file.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct PickReader {
@@ -172,6 +174,7 @@ impl PickReader {
         let words = |line: &str| -> Vec<String> {
             line.split([' ', '\t', ',', ';', '|', '"', '#'])
                 .filter(|word| !word.is_empty())
+                .take(sheet::MAX_COLUMNS)
                 .map(String::from)
                 .collect()
         };
@@ -197,6 +200,12 @@ impl PickReader {
         }
         let text = decode(path, bytes, self.table.encoding)?;
         let text = text.trim_end_matches(['\x1a', '\n']);
+        let rows = text.bytes().filter(|&byte| byte == b'\n').count() + 1;
+        if rows > MAX_ROWS {
+            let problem =
+                format!("{rows} rows are over the limit of {MAX_ROWS}; export a part of it");
+            return Err(Error::content(path, problem));
+        }
         let first = content_lines(text).next().map_or("", |(_, line)| line.trim());
         if first.starts_with("PROFILE") {
             vendor::iesx(path, text)

@@ -2,14 +2,14 @@
 
 use std::path::Path;
 
-use inrush_fault_io::{DecimalMark, Table, TableReader, is_missing, parse_number};
+use inrush_fault_io::{Column, DecimalMark, Table, TableReader, is_missing, parse_number};
 
 use super::{content_lines, roles};
 use crate::Error;
 
 /// The rows that are looked at to tell the dialect.
 const SURVEYED_ROWS: usize = 200;
-const MAX_COLUMNS: usize = 1000;
+pub const MAX_COLUMNS: usize = 1000;
 
 pub struct Sheet<'a> {
     /// Empty if the file has no header.
@@ -30,8 +30,15 @@ enum Source<'a> {
 
 impl<'a> Sheet<'a> {
     pub fn of_table(table: &'a Table) -> Self {
+        // The unit tells a depth from a time.
+        let titled = |column: Column<'_>| match column.unit() {
+            Some(unit) if !column.name().contains(['(', '（', '[', '/']) => {
+                format!("{}({unit})", column.name())
+            }
+            _ => column.name().into(),
+        };
         Self {
-            names: table.columns().map(|column| column.name().into()).collect(),
+            names: table.columns().map(titled).collect(),
             width: table.columns().len(),
             lines: (0..table.row_count()).map(|row| table.line(row)).collect(),
             preamble: Vec::new(),

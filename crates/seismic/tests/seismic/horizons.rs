@@ -62,6 +62,7 @@ pub fn exports() -> Vec<String> {
         rows("{il};{xl};{ms}").replace('.', ","),
         format!("Seam 3\n\nTWT (ms),Xline,Inline\n{}", rows("{ms},{xl},{il}")),
         format!("线号,道号,双程时间\r\n{}", rows("{il},{xl},{ms}\r")),
+        format!("inline,crossline,time\n,,s\n{}", rows("{il},{xl},{s}")),
         format!("X Y T0\n{}", rows("{y} {x} {ms}")),
         format!(
             "# 1: Inline\n# 2: Crossline\n# 3: Z\n# - - - - - - - - - -\n{}",
@@ -131,6 +132,10 @@ fn a_horizon_from_elsewhere_or_in_another_unit_shows_both_ranges() {
     assert_refused(
         read(&format!("inline,crossline,depth_m\n{}", rows("{il},{xl},{ms}"))),
         &["depths", "397.5", "300 to 498 ms"],
+    );
+    assert_refused(
+        read(&format!("inline,crossline,z\n,,m\n{}", rows("{il},{xl},{ms}"))),
+        &["depths"],
     );
     assert_refused(
         Horizon::new(expected() / 1000.0).check(&small_survey()),

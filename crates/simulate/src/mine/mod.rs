@@ -17,7 +17,7 @@ mod layout;
 
 use inrush_fault_core::geometry::Point;
 use inrush_fault_core::seed;
-use inrush_fault_io::{Layer, Table, table_bytes};
+use inrush_fault_io::{Layer, Table};
 use inrush_fault_seismic::synthetic::Simulation;
 use serde::{Deserialize, Serialize};
 
@@ -117,12 +117,7 @@ impl Mine {
             ("boreholes.csv", &self.boreholes),
         ];
         for (name, table) in tables {
-            let rows = (0..table.row_count())
-                .map(|row| table.columns().map(move |column| column.cell(row).into()));
-            files.push((
-                name,
-                table_bytes(name.as_ref(), table.columns().map(|column| column.name()), rows)?,
-            ));
+            files.push((name, table.to_bytes(name)?));
         }
         let layers = [
             ("mine-faults.geojson", &self.faults),

@@ -9,6 +9,16 @@ fn labelled(labels: &[&str], reader: CaseReader) -> Result<Cases, Error> {
 }
 
 #[test]
+fn labels_and_categories_match_whatever_their_unicode_form() {
+    let text =
+        "rock,a,inrush\nGrès,1.5,yes\ngre\u{300}s,2.5,ＹＥＳ．\nｓｈａｌｅ,0.5,no\nshale,0.7,ｎｏ";
+    let table = inrush_fault_io::TableReader::default().parse("t.csv", text.as_bytes()).unwrap();
+    let cases = CaseReader::new("Ｉｎｒｕｓｈ").read(&table).unwrap();
+    assert_eq!(cases.classes(), [1, 1, 0, 0]);
+    assert_eq!(cases.values().column(0).to_vec(), [0.0, 0.0, 1.0, 1.0]);
+}
+
+#[test]
 fn the_usual_spellings_name_the_hazard_even_when_it_is_the_majority() {
     for [yes, no] in [
         ["1", "0"],
