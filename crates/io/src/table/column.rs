@@ -1,7 +1,7 @@
 use std::fmt::Display;
 
 use super::number::{is_missing, is_null_value, looks_numeric, parse_either};
-use super::{Cell, DecimalMark, Table, parse_number};
+use super::{Cell, DecimalMark, Table, parse_number, unit};
 use crate::Error;
 
 /// One column of a [`Table`].
@@ -59,6 +59,7 @@ impl<'a> Column<'a> {
     pub fn numbers(self) -> Result<Vec<f64>, Error> {
         let mark = self.decimal_mark();
         let number = |(row, cell): (usize, &str)| {
+            let cell = self.without_own_unit(cell);
             let problem = match parse_number(cell, mark.unwrap_or(DecimalMark::Point)) {
                 Some(_) if self.is_ambiguous(cell, mark) => {
                     "could have a decimal mark or a thousands mark; give --decimal point or --decimal comma"
@@ -111,10 +112,24 @@ impl<'a> Column<'a> {
         }
     }
 
+    /// `51.4` for `51.4 m`, if the header gives the column in m. Any other unit stays, and is refused.
+    fn without_own_unit(self, cell: &str) -> &str {
+        if cell.ends_with(|last: char| last.is_ascii_digit()) {
+            return cell;
+        }
+        let unit = cell.trim_start_matches(|c: char| c.is_ascii_digit() || " +-.,".contains(c));
+        let is_own = unit.len() < cell.len()
+            && unit::is_unit(unit)
+            && (self.unit() == Some(unit) || unit::ends(self.name(), unit));
+        if is_own { cell[..cell.len() - unit.len()].trim_end() } else { cell }
+    }
+
     fn why_no_number(self, row: usize) -> &'static str {
         let has_number = || self.table.columns().any(|column| looks_numeric(column.cell(row)));
         if parse_either(self.cell(row)).is_some() {
             "is not a number with the decimal mark of the others; correct it, or give --decimal"
+        } else if looks_numeric(self.cell(row)) {
+            "has a sign or a unit that the header does not give; write a bare number"
         } else if row == 0 && self.table.columns.len() > 2 && !has_number() {
             "is not a number, nor is anything in its row; if that is a second row of names, remove \
              it or choose it with --header-row"

@@ -116,7 +116,9 @@ pub(super) fn looks_numeric(cell: &str) -> bool {
         return true;
     }
     let cell: String = cell.chars().map(narrow).collect();
-    let bare = cell.trim_start_matches(['<', '>', '=', '≤', '≥', '~', '≈', '约', '-', '\'', ' ']);
+    // An apostrophe keeps a cell as text, which before a whole number is how an id is written.
+    let cell = cell.strip_prefix('\'').filter(|rest| rest.contains('.')).unwrap_or(&cell);
+    let bare = cell.trim_start_matches(['<', '>', '=', '≤', '≥', '~', '≈', '约', '-', ' ']);
     let unit = bare.trim_start_matches(|c: char| c.is_ascii_digit() || c == '.' || c == ',');
     // `3D` and `2L` are names.
     let is_letter = matches!(unit.as_bytes(), [letter] if letter.is_ascii_alphabetic() && !b"mM".contains(letter));

@@ -119,10 +119,7 @@ fn workbook<'a>(
     let mut write_row = |row: u32, cells: &mut dyn Iterator<Item = Cell<'_>>| {
         cells.zip(0..=u16::MAX).try_for_each(|(cell, place)| {
             let text = cell.to_string();
-            // A spreadsheet's numbers drop leading zeros and digits past the fifteenth, which ids need.
-            let is_id = matches!(cell, Cell::Text(_))
-                && text.bytes().all(|byte| byte.is_ascii_digit())
-                && (text.len() > 15 || (text.len() > 1 && text.starts_with('0')));
+            let is_id = matches!(cell, Cell::Text(_)) && is_id(&text);
             match text.parse::<f64>() {
                 Ok(number) if number.is_finite() && !is_id => {
                     sheet.write_number(row, place, number).map(drop)
@@ -139,6 +136,15 @@ fn workbook<'a>(
         })
         .and_then(|()| workbook.save_to_buffer())
         .map_err(std::io::Error::other)
+}
+
+/// Whether text that parses as a number would be spoilt as one, as `007`, `01.2`, `12E3` and a run of
+/// over fifteen digits would.
+#[cfg(feature = "workbooks")]
+fn is_id(text: &str) -> bool {
+    let is_plain = text.bytes().all(|byte| byte.is_ascii_alphanumeric());
+    matches!(text.as_bytes(), [b'0', b'0'..=b'9', ..])
+        || is_plain && (text.len() > 15 || text.contains(['e', 'E']))
 }
 
 #[cfg(not(feature = "workbooks"))]

@@ -73,13 +73,26 @@ fn numbers_in_any_dress_do_not_pass_for_categories() {
             "{cell}"
         );
     }
-    for cell in ["3#", "2D", "8煤", "2020-01-01", "1/2"] {
+    for cell in ["3#", "'007", "2D", "8煤", "2020-01-01", "1/2"] {
         assert!(
             !parse(format!("a;b\n{cell};x\n")).unwrap().column("a").unwrap().is_numeric(),
             "{cell}"
         );
     }
     assert_eq!(numbers("a;b\n39.482.150;2,5\n"), Ok(vec![39_482_150.0]));
+}
+
+#[test]
+fn a_unit_in_a_cell_is_read_only_where_the_header_gives_the_same() {
+    let first = |text: &str| parse(text).unwrap().columns().next().unwrap().numbers().ok();
+    for header in ["h_m,b", "h (m),b", "h,b\nm,"] {
+        assert_eq!(
+            first(&format!("{header}\n51.4 m,x\n-3m,y\n7,z\n")),
+            Some(vec![51.4, -3.0, 7.0])
+        );
+        assert_eq!(first(&format!("{header}\n51.4 m,x\n30 cm,y\n7,z\n")), None);
+    }
+    assert_eq!(first("h,b\n51.4 m,x\n"), None);
 }
 
 #[test]

@@ -103,3 +103,10 @@ fn a_small_workbook_cannot_unfold_past_the_limits() {
         assert!(parse(workbook).unwrap_err().to_string().contains("over the limit"));
     }
 }
+
+#[test]
+fn written_ids_are_not_turned_into_numbers() {
+    let ids = ["007", "01.2", "12E3", "12345678901234567"];
+    let table = Table::from_rows("t", ["id", "a"], ids.map(|id| [id.into(), "x".into()])).unwrap();
+    assert_eq!(cells(&parse(table.to_bytes("t.xlsx").unwrap()).unwrap(), "id"), ids);
+}

@@ -55,7 +55,7 @@ impl<'a> Sheet<'a> {
         };
         let rows = content_lines(text).filter(|(_, line)| is_row(line));
         let surveyed: Vec<_> = rows.clone().take(SURVEYED_ROWS).collect();
-        let dialect = Dialect::of(&surveyed, options);
+        let dialect = Dialect::of(text, &surveyed, options);
         let mut widths: Vec<_> =
             surveyed.iter().filter_map(|(_, line)| dialect.data_width(line)).collect();
         widths.sort_unstable();
@@ -186,8 +186,21 @@ struct Dialect {
 
 impl Dialect {
     /// The dialect under which `rows` hold the most numbers.
-    fn of(rows: &[(usize, &str)], options: &TableReader) -> Self {
-        let delimiters = options.delimiter.filter(|&byte| byte != b' ').map_or_else(
+    fn of(text: &str, rows: &[(usize, &str)], options: &TableReader) -> Self {
+        // Spaces may group thousands, so a header that fits the rows settles the delimiter.
+        let is_named = |&byte: &u8| {
+            let dialect = Self { delimiter: Some(byte.into()), mark: DecimalMark::Point };
+            let width = rows.last().map_or(0, |(_, row)| dialect.cells(row).count());
+            let mut lines = text.lines().take(SURVEYED_ROWS);
+            (3..=MAX_COLUMNS).contains(&width)
+                && lines.any(|line| {
+                    let names: Vec<_> =
+                        dialect.cells(line).take(width + 1).map(String::from).collect();
+                    names.len() == width && roles::locates(&names)
+                })
+        };
+        let known = options.delimiter.or_else(|| [b'\t', b';'].into_iter().find(is_named));
+        let delimiters = known.filter(|&byte| byte != b' ').map_or_else(
             || vec![None, Some(','), Some('，'), Some('|'), Some(';'), Some('\t')],
             |byte| vec![Some(byte.into())],
         );

@@ -66,7 +66,10 @@ pub fn iesx(path: &Path, text: &str) -> Result<PickFile, Error> {
         let row = row.strip_prefix("EOD").unwrap_or(row);
         let words: Vec<_> = row.split_whitespace().collect();
         if let Some(title) = row.trim_start().strip_prefix("PROFILE") {
-            name = names.index(title.split(" TYPE").next().unwrap_or(title).trim());
+            let mut tags = title.match_indices("TYPE").map(|(at, _)| &title[..at]);
+            name = names.index(
+                tags.find(|before| before.ends_with(char::is_whitespace)).unwrap_or(title).trim(),
+            );
             file.in_depth |= matches!(words.last(), Some(&("m" | "ft")));
             continue;
         }

@@ -72,6 +72,10 @@ pub fn exports() -> Vec<String> {
             "# \"X\"\t\"Y\"\t\"Z\"\t\"Amplitude\"\n# - - - - -\n{}",
             rows("{x}\t{y}\t{ms}\t0.5")
         ),
+        format!(
+            "# X\tY\tZ\n# - - -\n{}",
+            rows("{x}\t{y}\t{ms}").replace("4100", "4 100 ").replace("4099", "4 099 ")
+        ),
         rows("\"Seam 3\"\t{x}\t{y}\t{il}\t{xl}\t{ms}"),
         rows("INLINE :   {il} XLINE :   {xl}   {x}  {y}   {ms}"),
         format!(

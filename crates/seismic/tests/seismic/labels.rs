@@ -66,7 +66,7 @@ fn rows_that_are_marked_as_unfaulted_are_not_faults() {
     }
     assert_eq!(bins("101 202 0\n101 204 1\n"), [(1, 2)]);
     assert_eq!(bins("inline,crossline,time,label\n101,202,400,No\n101,204,400,Yes\n"), [(1, 2)]);
-    assert_eq!(bins("inline,crossline,label\n101,202,0\n"), []);
+    assert_eq!(bins("inline,crossline,label\n101,202,0\n101,204,０\n101,206,Ｎｏ\n"), []);
     // Zero is also the number of a fault, and the height of points from a drawing.
     assert_eq!(bins("inline,crossline,fault_id\n101,202,0\n101,204,1\n"), [(1, 1), (1, 2)]);
     assert_eq!(bins("101 202 0\n101 204 0\n"), [(1, 1), (1, 2)]);
