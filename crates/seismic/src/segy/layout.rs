@@ -194,9 +194,9 @@ impl<F: ReadAt> Probe<'_, F> {
 
     fn choose(&self, candidates: &[Layout]) -> io::Result<Result<Layout, String>> {
         let Some(&official) = candidates.first() else {
-            return Ok(Err(
-                "no header gives the number of samples in a trace; export it again".into()
-            ));
+            return Ok(Err(format!(
+                "no header gives a number of samples in a trace from 1 to the limit of {MAX_SAMPLES}; export it again"
+            )));
         };
         let mut best = (official, (false, false, None));
         for layout in candidates {

@@ -122,6 +122,12 @@ fn a_count_of_samples_may_need_four_bytes() {
 }
 
 #[test]
+fn a_count_of_samples_past_the_limit_is_named() {
+    let segy = revision_2(0).binary(|binary| binary.long(3269, 10_000_001).short(3221, 0));
+    assert_refused(segy.headers(|header, _, _| header.short(115, 0)).open(), &["limit"]);
+}
+
+#[test]
 fn traces_that_differ_in_their_extensions_or_interval_are_refused() {
     let mut longer = with_extension().extended(|header, _, _| header);
     longer.traces[5].samples.push(0.0);
