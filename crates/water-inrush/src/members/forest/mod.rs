@@ -14,7 +14,7 @@ use super::block::{self, Lanes};
 use super::training::{Training, standardise};
 use crate::saved::{Check, checked};
 use grow::{Grower, STRIP, Sample};
-use tree::Tree;
+use tree::{Tree, Walk};
 use view::Direction;
 pub use view::View;
 
@@ -211,7 +211,7 @@ impl Check for Parts {
 impl Parts {
     #[inline(always)]
     fn add_scores<S: Simd>(&self, simd: S, rows: &[Lanes], sums: &mut [Lanes]) {
-        let (mut projected, mut queue) = (Vec::new(), Vec::new());
+        let (mut projected, mut walk) = (Vec::new(), Walk::default());
         for grove in &self.groves {
             projected.clear();
             for direction in &grove.directions {
@@ -222,7 +222,7 @@ impl Parts {
                 projected.push(lanes);
             }
             for tree in &grove.trees {
-                tree.add_scores(simd, &projected, sums, &mut queue);
+                tree.add_scores(simd, &projected, sums, &mut walk);
             }
         }
     }

@@ -10,7 +10,7 @@ pub(super) struct Tree {
     pub nodes: Vec<i32>,
     /// Each split's column, and the highest value that goes to its first child.
     pub splits: Vec<(u32, f32)>,
-    /// The score of each class in each leaf. The pure leaves, one for each class, are shared.
+    /// The score of each class in each leaf. The pure leaves, one for each class, come first and are shared.
     pub leaves: Vec<f32>,
 }
 
@@ -43,36 +43,71 @@ impl Tree {
         simd: S,
         block: &[Lanes],
         sums: &mut [Lanes],
-        queue: &mut Vec<(usize, u64)>,
+        walk: &mut Walk,
     ) {
-        queue.resize(queue.len().max(self.nodes.len() + 1), (0, 0));
-        queue[0] = (0, u64::MAX);
-        let (mut next, mut end) = (0, 1);
-        while next < end {
-            let (place, rows) = queue[next];
+        let Walk { splits, leaves, pure } = walk;
+        for list in [&mut *splits, &mut *leaves] {
+            list.resize(list.len().max(self.nodes.len() + 1), (0, 0));
+        }
+        // Each arrival is written to both lists and counted in one, which spares a branch.
+        let (mut next, mut split_count, mut leaf_count) = (0, 0, 0);
+        let mut arrivals = [(0, u64::MAX), (0, 0)];
+        loop {
+            for (place, rows) in arrivals {
+                let node = self.nodes[place];
+                (splits[split_count], leaves[leaf_count]) = ((node, rows), (!node, rows));
+                split_count += usize::from((rows != 0) & (node >= 0));
+                leaf_count += usize::from((rows != 0) & (node < 0));
+            }
+            if next == split_count {
+                break;
+            }
+            let (split, rows) = (splits[next].0 as usize, splits[next].1);
             next += 1;
-            let node = self.nodes[place];
-            if node >= 0 {
-                let (column, threshold) = self.splits[node as usize];
-                let mut first = 0;
-                for (part, values) in block[column as usize].chunks_exact(16).enumerate() {
-                    first |= f32x16::from_slice(simd, values).simd_le(threshold).to_bitmask()
-                        << (16 * part);
-                }
-                for (child, rows) in [(1, rows & first), (2, rows & !first)] {
-                    queue[end] = (2 * node as usize + child, rows);
-                    end += usize::from(rows != 0);
-                }
-            } else {
-                let leaf = &self.leaves[!node as usize * sums.len()..];
-                for (sum, &score) in sums.iter_mut().zip(leaf) {
-                    for (part, values) in sum.chunks_exact_mut(16).enumerate() {
-                        let before = f32x16::from_slice(simd, values);
-                        let reached = mask32x16::from_bitmask(simd, (rows >> (16 * part)) & 0xffff);
-                        reached.select(before + score, before).store_slice(values);
+            let (column, threshold) = self.splits[split];
+            let mut first = 0;
+            for (part, values) in block[column as usize].chunks_exact(16).enumerate() {
+                first |=
+                    f32x16::from_slice(simd, values).simd_le(threshold).to_bitmask() << (16 * part);
+            }
+            arrivals = [(2 * split + 1, rows & first), (2 * split + 2, rows & !first)];
+        }
+
+        pure.clear();
+        pure.resize(sums.len(), 0);
+        for &(leaf, rows) in &leaves[..leaf_count] {
+            match pure.get_mut(leaf as usize) {
+                Some(all) => *all |= rows,
+                None => {
+                    let scores = &self.leaves[leaf as usize * sums.len()..];
+                    for (sum, &score) in sums.iter_mut().zip(scores) {
+                        add_where(simd, sum, score, rows);
                     }
                 }
             }
         }
+        for (sum, &rows) in sums.iter_mut().zip(&*pure) {
+            add_where(simd, sum, 1.0, rows);
+        }
+    }
+}
+
+/// Room for a block's way down a tree.
+#[derive(Default)]
+pub(super) struct Walk {
+    /// The splits that are reached, each with its mask of rows.
+    splits: Vec<(i32, u64)>,
+    /// The leaves that are reached, likewise.
+    leaves: Vec<(i32, u64)>,
+    /// The rows that end in each class's pure leaf.
+    pure: Vec<u64>,
+}
+
+#[inline(always)]
+fn add_where<S: Simd>(simd: S, sum: &mut Lanes, score: f32, rows: u64) {
+    for (part, values) in sum.chunks_exact_mut(16).enumerate() {
+        let before = f32x16::from_slice(simd, values);
+        let reached = mask32x16::from_bitmask(simd, (rows >> (16 * part)) & 0xffff);
+        reached.select(before + score, before).store_slice(values);
     }
 }
