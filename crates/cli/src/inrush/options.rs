@@ -119,7 +119,7 @@ impl RuleOptions {
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum MethodName {
-    /// Randomised trees, kernel machines and the paper's networks, averaged
+    /// Randomised trees, kernel machines, a linear model and the paper's networks, weighted by how well each does on held-out cases
     #[value(alias = "default")]
     Ensemble,
     /// The published NaN-ISMOTE-MISAE pipeline

@@ -23,28 +23,32 @@ pub enum Lens {
     Ranks,
     /// Without their correlations, which brings out differences between columns that move together.
     Whitened,
+    /// As normal scores, and then without their correlations. Ratios of columns then stand out.
+    WhitenedRanks,
 }
 
 /// A [`Lens`] fitted to standardised rows.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub(super) enum Mapping {
-    Plain,
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(super) struct Mapping {
     /// For each column, rising values with their normal scores.
-    Ranks(Vec<Vec<(f64, f64)>>),
-    /// A square matrix for each run of columns.
-    Whitened(Vec<Array2<f64>>),
+    ranks: Option<Vec<Vec<(f64, f64)>>>,
+    /// A square matrix for each run of columns, applied after the ranks.
+    whiteners: Option<Vec<Array2<f64>>>,
 }
 
 impl Lens {
-    pub(super) fn fit(self, z: &Array2<f64>) -> Mapping {
-        match self {
-            Self::Plain => Mapping::Plain,
-            Self::Ranks => Mapping::Ranks(z.columns().into_iter().map(knots).collect()),
-            Self::Whitened => {
-                Mapping::Whitened(z.axis_chunks_iter(Axis(1), GROUP).map(whitener).collect())
-            }
+    /// The mapping that suits `z`, and `z` seen through it.
+    pub(super) fn fit(self, z: &Array2<f64>) -> (Mapping, Array2<f64>) {
+        let (mut mapping, mut seen) = (Mapping::default(), z.clone());
+        if matches!(self, Self::Ranks | Self::WhitenedRanks) {
+            mapping.ranks = Some(z.columns().into_iter().map(knots).collect());
+            mapping.rank(&mut seen);
         }
+        if matches!(self, Self::Whitened | Self::WhitenedRanks) {
+            mapping.whiteners = Some(seen.axis_chunks_iter(Axis(1), GROUP).map(whitener).collect());
+            mapping.whiten(&mut seen);
+        }
+        (mapping, seen)
     }
 }
 
@@ -77,53 +81,54 @@ fn interpolate(knots: &[(f64, f64)], value: f64) -> f64 {
     }
 }
 
-/// The inverse square root of the floored covariance of centred columns.
-fn whitener(z: ArrayView2<'_, f64>) -> Array2<f64> {
-    let size = z.ncols();
-    let mut eigen =
-        DMatrix::from_iterator(size, size, z.t().dot(&z) / z.nrows() as f64).symmetric_eigen();
+/// Scales the columns to a variance of one, and applies the inverse square root of their floored correlations.
+fn whitener(x: ArrayView2<'_, f64>) -> Array2<f64> {
+    let (rows, size) = (x.nrows() as f64, x.ncols());
+    let centred = &x - x.sum_axis(Axis(0)) / rows;
+    let covariance = centred.t().dot(&centred) / rows;
+    let scales = covariance
+        .diag()
+        .mapv(|variance| if variance > 1e-12 { variance.sqrt().recip() } else { 0.0 });
+    let mut eigen = DMatrix::from_fn(size, size, |a, b| covariance[[a, b]] * scales[a] * scales[b])
+        .symmetric_eigen();
     eigen.eigenvalues.apply(|variance| *variance = (*variance + FLOOR).sqrt().recip());
     let matrix = eigen.recompose();
-    Array2::from_shape_fn((size, size), |place| matrix[place])
+    Array2::from_shape_fn((size, size), |(a, b)| scales[a] * matrix[(a, b)])
 }
 
 impl Mapping {
     /// Whether this can map rows of `columns` values.
     pub fn fits(&self, columns: usize) -> bool {
-        match self {
-            Self::Plain => true,
-            Self::Ranks(all) => {
-                all.len() == columns
-                    && all
-                        .iter()
-                        .all(|knots| !knots.is_empty() && knots.is_sorted_by(|a, b| a.0 < b.0))
-            }
-            Self::Whitened(all) => {
+        let rises =
+            |knots: &Vec<(f64, f64)>| !knots.is_empty() && knots.is_sorted_by(|a, b| a.0 < b.0);
+        self.ranks.as_ref().is_none_or(|all| all.len() == columns && all.iter().all(rises))
+            && self.whiteners.as_ref().is_none_or(|all| {
                 all.iter().all(Array2::is_square)
                     && all.iter().map(Array2::nrows).sum::<usize>() == columns
-            }
-        }
+            })
     }
 
     pub fn apply(&self, z: &Array2<f64>) -> Array2<f64> {
         let mut seen = z.clone();
-        match self {
-            Self::Plain => {}
-            Self::Ranks(all) => {
-                for (mut column, knots) in seen.columns_mut().into_iter().zip(all) {
-                    column.mapv_inplace(|value| interpolate(knots, value));
-                }
-            }
-            Self::Whitened(all) => {
-                let mut first = 0;
-                for matrix in all {
-                    let run = s![.., first..first + matrix.nrows()];
-                    seen.slice_mut(run).assign(&z.slice(run).dot(matrix));
-                    first += matrix.nrows();
-                }
-            }
-        }
+        self.rank(&mut seen);
+        self.whiten(&mut seen);
         seen
+    }
+
+    fn rank(&self, x: &mut Array2<f64>) {
+        for (mut column, knots) in x.columns_mut().into_iter().zip(self.ranks.iter().flatten()) {
+            column.mapv_inplace(|value| interpolate(knots, value));
+        }
+    }
+
+    fn whiten(&self, x: &mut Array2<f64>) {
+        let mut first = 0;
+        for matrix in self.whiteners.iter().flatten() {
+            let mut run = x.slice_mut(s![.., first..first + matrix.nrows()]);
+            let whitened = run.dot(matrix);
+            run.assign(&whitened);
+            first += matrix.nrows();
+        }
     }
 }
 
@@ -137,7 +142,7 @@ mod tests {
 
     #[test]
     fn ranks_become_normal_scores_and_ties_share_one() {
-        let mapping = Lens::Ranks.fit(&array![[1.0], [2.0], [2.0], [900.0]]);
+        let (mapping, _) = Lens::Ranks.fit(&array![[1.0], [2.0], [2.0], [900.0]]);
         let seen = mapping.apply(&array![[-5.0], [1.0], [2.0], [451.0], [1e6]]);
         // The normal quantile at 7/8 is 1.150.
         assert_abs_diff_eq!(
@@ -154,5 +159,13 @@ mod tests {
         let (matrix, floored) =
             (whitener(z.view()), z.t().dot(&z) / 50.0 + Array2::<f64>::eye(3) * FLOOR);
         assert_abs_diff_eq!(matrix.dot(&floored).dot(&matrix), Array2::eye(3), epsilon = 1e-9);
+    }
+
+    #[test]
+    fn whitened_ranks_ignore_a_rising_warp_and_a_constant_column() {
+        let x = Array2::from_shape_fn((50, 3), |(row, column)| (row * column % 11) as f64);
+        let (mapping, seen) = Lens::WhitenedRanks.fit(&x);
+        assert_eq!(mapping.apply(&x), seen);
+        assert_abs_diff_eq!(Lens::WhitenedRanks.fit(&x.exp()).1, seen, epsilon = 1e-12);
     }
 }

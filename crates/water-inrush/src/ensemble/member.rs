@@ -15,7 +15,7 @@ pub struct Member {
     pub learner: Learner,
     /// How it sees the columns.
     pub lens: Lens,
-    /// Its weight in the mean.
+    /// Its weight in the mean, before the held-out rows have had their say.
     pub weight: f64,
 }
 

@@ -2,11 +2,13 @@
 
 mod lens;
 mod member;
+mod rounds;
 
+use std::cell::OnceCell;
 use std::ops::RangeInclusive;
 
 use inrush_fault_core::{Classifier, InputError, Progress, Scaler, check, seed, setters};
-use ndarray::{Array1, Array2, ArrayView2, AsArray, Ix2};
+use ndarray::{Array1, Array2, ArrayView2, AsArray, Axis, Ix2};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
@@ -14,16 +16,21 @@ pub use lens::Lens;
 use lens::Mapping;
 use member::Fitted;
 pub use member::{Learner, Member};
+use rounds::Round;
 
 use crate::Error;
-use crate::members::{Forest, Svm, Training, View, standardise};
+use crate::members::{Forest, Logistic, Networks, Svm, Training, View, standardise};
 use crate::saved::{Check, checked};
 
 const WEIGHTS: RangeInclusive<f64> = 1e-6..=1e6;
 
+/// A member is left out if it earns less than this share of what the best one earns.
+const NEGLIGIBLE: f64 = 0.1;
+
 /// The default method: the weighted mean score of classifiers that differ in kind and in how they see the columns.
 ///
-/// Each member weighs the classes equally. The defaults were chosen once, on public tables, and need no tuning.
+/// Each member weighs the classes equally. It is fitted once without each fold of the rows, and the
+/// better it ranks the rows that it did not see, the more its fits count. The defaults were chosen once, on public tables, and need no tuning.
 ///
 /// ```
 /// use inrush_fault_water_inrush::{Classifier, Ensemble, Learner, ndarray::array};
@@ -39,6 +46,12 @@ const WEIGHTS: RangeInclusive<f64> = 1e-6..=1e6;
 pub struct Ensemble {
     /// The members.
     pub members: Vec<Member>,
+    /// The folds. With 1, each member sees every row and keeps its own weight. A table whose
+    /// smallest class has hundreds of rows uses fewer of its folds, down to two.
+    pub folds: usize,
+    /// A member's weight is multiplied by exp(`selectivity` · √n · its held-out ROC area), where n is
+    /// the held-out rows of the smallest class, up to 100.
+    pub selectivity: f64,
     /// The score of a class of n rows is multiplied by 1 + `allowance`/n, because a few rows
     /// mark out only part of the ground that their class covers.
     pub allowance: f64,
@@ -48,23 +61,31 @@ pub struct Ensemble {
 
 impl Default for Ensemble {
     fn default() -> Self {
-        let forest = |view| {
-            Learner::Forest(Forest::default().trees(140).row_budget(Some(40_000)).view(view))
-        };
+        let trees = Forest::default().trees(28).row_budget(Some(8000));
+        let forest = |view| Learner::Forest(trees.view(view));
+        let machines = || Learner::Svm(Svm::default().gamma(0.3).bags(3));
         let members = [
-            (forest(View::Fisher(1.0)), Lens::Plain, 1.0),
-            (forest(View::Fisher(1.0)), Lens::Ranks, 1.0),
-            (forest(View::Rotated(3)), Lens::Plain, 1.0),
-            (Learner::Svm(Svm::default().gamma(0.3)), Lens::Whitened, 1.0),
-            (Learner::Networks(Box::default()), Lens::Ranks, 0.5),
+            (forest(View::Fisher(1.0)), Lens::Plain),
+            (forest(View::Fisher(1.0)), Lens::Ranks),
+            (forest(View::Rotated(3)), Lens::Ranks),
+            (Learner::Forest(trees.column_share(Some(1.0))), Lens::Ranks),
+            (machines(), Lens::Whitened),
+            (machines(), Lens::WhitenedRanks),
+            (Learner::Logistic(Logistic::default().penalty(30.0)), Lens::Ranks),
+            (Learner::Networks(Box::new(Networks::default().count(1))), Lens::WhitenedRanks),
         ];
-        let members = members.map(|(learner, lens, weight)| Member { learner, lens, weight });
-        Self { members: members.into(), allowance: 1.5, seed: seed::DEFAULT }
+        Self {
+            members: members.map(|(learner, lens)| Member { learner, lens, weight: 1.0 }).into(),
+            folds: 5,
+            selectivity: 5.0,
+            allowance: 1.5,
+            seed: seed::DEFAULT,
+        }
     }
 }
 
 impl Ensemble {
-    setters!(members: Vec<Member>, allowance: f64, seed: u64);
+    setters!(members: Vec<Member>, folds: usize, selectivity: f64, allowance: f64, seed: u64);
 
     /// Fits every member to the finite numbers `x`, on all threads.
     pub fn fit<'a>(
@@ -82,63 +103,122 @@ impl Ensemble {
         classes: impl AsArray<'a, usize>,
         progress: Progress<'_>,
     ) -> Result<EnsembleModel, Error> {
-        check::count("the number of members", self.members.len(), 1, 1000)?;
-        check::parameter(
-            "allowance",
-            self.allowance,
-            (0.0..=1e6).contains(&self.allowance),
-            "from 0 to 1e6",
-        )?;
-        for Member { weight, .. } in &self.members {
-            check::parameter("weight", weight, WEIGHTS.contains(weight), "from 1e-6 to 1e6")?;
-        }
+        self.check()?;
         let training = Training::new(x.into(), classes.into())?;
+        let rounds = rounds::deal(&training, self.folds, &mut seed::stream(!self.seed, 0));
+        let mut lenses = Vec::new();
+        for member in &self.members {
+            lenses.extend((!lenses.contains(&member.lens)).then_some(member.lens));
+        }
+        let (mappings, views): (Vec<_>, Vec<_>) =
+            lenses.par_iter().map(|lens| lens.fit(&training.z)).unzip();
+
         let finished = progress.counter("training", self.members.len());
-        let fit = |(place, member): (usize, &Member)| {
-            let mapping = member.lens.fit(&training.z);
-            let fitted = member.learner.fit(
-                &mapping.apply(&training.z),
-                &training.classes,
-                seed::derive(self.seed, place as u64),
-            )?;
+        let audition = |(place, member): (usize, &Member)| {
+            let mapping = lenses.iter().take_while(|&&lens| lens != member.lens).count();
+            let seed = seed::derive(self.seed, place as u64);
+            let (fits, merit) =
+                audition(&member.learner, &views[mapping], &training, &rounds, seed)?;
             finished()?;
-            Ok(Voice { weight: member.weight, mapping, fitted })
+            Ok((Voice { weight: member.weight, mapping, fits }, merit))
         };
-        let members = self.members.par_iter().enumerate().map(fit).collect::<Result<_, Error>>()?;
-        let boosts = training
-            .members
-            .iter()
-            .map(|rows| 1.0 + self.allowance / rows.len().max(1) as f64)
-            .collect();
-        Ok(EnsembleModel(Parts { scaler: training.scaler, members, boosts }))
+        let (mut voices, merits): (Vec<_>, Vec<_>) =
+            self.members.par_iter().enumerate().map(audition).collect::<Result<_, Error>>()?;
+        self.weigh(&mut voices, &merits);
+        let boost = |rows: &Vec<usize>| 1.0 + self.allowance / rows.len().max(1) as f64;
+        let boosts = training.members.iter().map(boost).collect();
+        Ok(EnsembleModel(Parts { scaler: training.scaler, mappings, voices, boosts }))
     }
+
+    fn check(&self) -> Result<(), InputError> {
+        check::count("the number of members", self.members.len(), 1, 1000)?;
+        check::count("folds", self.folds, 1, 100)?;
+        for (name, value) in [("selectivity", self.selectivity), ("allowance", self.allowance)] {
+            check::parameter(name, value, (0.0..=1e6).contains(&value), "from 0 to 1e6")?;
+        }
+        self.members.iter().try_for_each(|Member { weight, .. }| {
+            check::parameter("weight", weight, WEIGHTS.contains(weight), "from 1e-6 to 1e6")
+        })
+    }
+
+    /// Turns the members' own weights into shares of one, by their `merits`.
+    fn weigh(&self, voices: &mut [Voice], merits: &[f64]) {
+        let best = merits.iter().copied().fold(0.0, f64::max);
+        for (voice, merit) in voices.iter_mut().zip(merits) {
+            let factor = (self.selectivity * (merit - best)).exp();
+            if factor < NEGLIGIBLE {
+                (voice.weight, voice.fits) = (0.0, Vec::new());
+            }
+            voice.weight *= factor;
+        }
+        let total: f64 = voices.iter().map(|voice| voice.weight).sum();
+        voices.iter_mut().for_each(|voice| voice.weight /= total);
+    }
+}
+
+/// Fits `learner` to `x` in each round, and gives the fits with their merit on the held-out rows.
+fn audition(
+    learner: &Learner,
+    x: &Array2<f64>,
+    training: &Training,
+    rounds: &[Round],
+    seed: u64,
+) -> Result<(Vec<Fitted>, f64), Error> {
+    let classes = |rows: &[usize]| Vec::from_iter(rows.iter().map(|&row| training.classes[row]));
+    let fit = |(place, Round { seen, held }): (usize, &Round)| {
+        let seed = seed::derive(seed, place as u64);
+        let fitted = learner.fit(&x.select(Axis(0), seen), &classes(seen), seed)?;
+        let scores = fitted.classifier().scores(x.select(Axis(0), held).view())?;
+        Ok((fitted, scores))
+    };
+    let (fits, scores): (Vec<_>, Vec<_>) =
+        rounds.par_iter().enumerate().map(fit).collect::<Result<_, Error>>()?;
+    let truth: Vec<usize> = rounds.iter().flat_map(|round| classes(&round.held)).collect();
+    let mut pooled = Array2::zeros((truth.len(), training.members.len()));
+    pooled.iter_mut().zip(scores.iter().flatten()).for_each(|(cell, &score)| *cell = score);
+    Ok((fits, rounds::merit(pooled.view(), &truth)?))
 }
 
 /// A fitted [`Ensemble`].
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct EnsembleModel(#[serde(deserialize_with = "checked")] Parts);
 
+impl EnsembleModel {
+    /// Each member's share of the score, in the order of [`Ensemble::members`].
+    pub fn weights(&self) -> Vec<f64> {
+        self.0.voices.iter().map(|voice| voice.weight).collect()
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 struct Parts {
     scaler: Scaler,
-    members: Vec<Voice>,
+    mappings: Vec<Mapping>,
+    voices: Vec<Voice>,
     /// What each class's score is multiplied by.
     boosts: Array1<f64>,
 }
 
+/// A fitted [`Member`].
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 struct Voice {
     weight: f64,
-    mapping: Mapping,
-    fitted: Fitted,
+    /// The place of its lens among the mappings.
+    mapping: usize,
+    /// One for each round, or none if the member is left out.
+    fits: Vec<Fitted>,
 }
 
 impl Check for Parts {
     fn check(&self) -> Result<(), InputError> {
-        let sound = !self.members.is_empty()
-            && self.members.iter().all(|voice| {
-                WEIGHTS.contains(&voice.weight) && voice.mapping.fits(self.scaler.columns())
-            })
+        let is_sound = |voice: &Voice| {
+            (0.0..=1.0).contains(&voice.weight)
+                && (voice.weight == 0.0) == voice.fits.is_empty()
+                && voice.mapping < self.mappings.len()
+        };
+        let sound = self.voices.iter().all(is_sound)
+            && (self.voices.iter().map(|voice| voice.weight).sum::<f64>() - 1.0).abs() < 1e-9
+            && self.mappings.iter().all(|mapping| mapping.fits(self.scaler.columns()))
             && self.boosts.iter().all(|&boost| boost >= 1.0);
         check::saved(sound, "the ensemble's members do not fit its columns or classes")
     }
@@ -147,11 +227,15 @@ impl Check for Parts {
 impl Classifier for EnsembleModel {
     fn scores(&self, x: ArrayView2<'_, f64>) -> Result<Array2<f64>, InputError> {
         let z = standardise(&self.0.scaler, x)?;
+        let views = Vec::from_iter(self.0.mappings.iter().map(|_| OnceCell::new()));
         let mut sum = Array2::zeros((z.nrows(), self.0.boosts.len()));
-        for Voice { weight, mapping, fitted } in &self.0.members {
-            let scores = fitted.classifier().scores(mapping.apply(&z).view())?;
-            check::saved(scores.dim() == sum.dim(), "its members do not have the same classes")?;
-            sum.scaled_add(*weight, &scores);
+        for &Voice { weight, mapping, ref fits } in &self.0.voices {
+            for fitted in fits {
+                let view = views[mapping].get_or_init(|| self.0.mappings[mapping].apply(&z));
+                let scores = fitted.classifier().scores(view.view())?;
+                check::saved(scores.dim() == sum.dim(), "its members differ in their classes")?;
+                sum.scaled_add(weight / fits.len() as f64, &scores);
+            }
         }
         sum *= &self.0.boosts;
         sum.outer_iter_mut().for_each(|mut row| row /= row.sum());

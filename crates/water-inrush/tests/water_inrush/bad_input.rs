@@ -119,6 +119,8 @@ fn settings_out_of_range_are_named() {
         (boxed(Svm::default().cost(0.0).fit(&x, &y)), "cost"),
         (boxed(Logistic::default().penalty(-1.0).fit(&x, &y)), "penalty"),
         (boxed(Networks::default().count(0).fit(&x, &y)), "count"),
+        (boxed(Ensemble::default().folds(0).fit(&x, &y)), "folds"),
+        (boxed(Ensemble::default().selectivity(f64::NAN).fit(&x, &y)), "selectivity"),
         (boxed(Ensemble::default().members(Vec::new()).fit(&x, &y)), "members"),
     ];
     for (outcome, name) in refusals {

@@ -54,7 +54,7 @@ fn history() -> Table {
 }
 
 fn only(learner: Learner) -> Recipe {
-    InrushModel::builder().method(Ensemble::default().members(vec![Member {
+    InrushModel::builder().method(Ensemble::default().folds(1).members(vec![Member {
         learner,
         lens: Lens::Plain,
         weight: 1.0,

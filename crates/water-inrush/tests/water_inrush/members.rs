@@ -1,7 +1,7 @@
 use approx::assert_abs_diff_eq;
 use inrush_fault_water_inrush::autoencoder_mi::Autoencoder;
 use inrush_fault_water_inrush::members::{Forest, Logistic, Svm};
-use inrush_fault_water_inrush::{Classifier, Ensemble, Pipeline};
+use inrush_fault_water_inrush::{Classifier, Ensemble, Learner, Lens, Member, Pipeline};
 use ndarray::{Array1, Array2};
 use serde::Deserialize;
 
@@ -49,6 +49,25 @@ fn both_methods_come_near_the_best_possible_recall_of_every_class() {
         let found = model.classify(fresh.view()).unwrap();
         let right = found.iter().zip(&truth).filter(|(a, b)| a == b).count();
         assert!(right > 1290, "{right} of 1500");
+    }
+}
+
+/// The weights of a tree that learns its rows by heart, and of a linear model.
+fn weights(ensemble: Ensemble, x: &Array2<f64>, classes: &[usize]) -> Vec<f64> {
+    let members =
+        [Learner::Forest(Forest::default().trees(4)), Learner::Logistic(Logistic::default())]
+            .map(|learner| Member { learner, lens: Lens::Plain, weight: 1.0 });
+    ensemble.members(members.into()).fit(x, classes).unwrap().weights()
+}
+
+#[test]
+fn a_member_is_weighed_by_the_rows_that_it_did_not_see() {
+    let (x, classes) = clouds(&[100, 100], 1.0, 5);
+    assert!(weights(Ensemble::default(), &x, &classes)[1] > 0.9);
+    let outer = Vec::from_iter(x.column(1).iter().map(|value| usize::from(value.abs() > 0.7)));
+    assert_eq!(weights(Ensemble::default(), &x, &outer), [1.0, 0.0]);
+    for unjudged in [Ensemble::default().folds(1), Ensemble::default().selectivity(0.0)] {
+        assert_eq!(weights(unjudged, &x, &outer), [0.5, 0.5]);
     }
 }
 
