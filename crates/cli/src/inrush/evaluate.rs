@@ -5,6 +5,7 @@ use inrush_fault::io::Outputs;
 use inrush_fault::report;
 use inrush_fault::water_inrush::coefficient::Verdict;
 use inrush_fault::water_inrush::{Baseline, Evaluation, InrushModel};
+use unicode_width::UnicodeWidthStr;
 
 use super::options::{CaseOptions, FoldOptions, RecipeOptions};
 use crate::console;
@@ -78,10 +79,10 @@ fn metrics(evaluation: &Evaluation) -> Vec<String> {
 }
 
 fn confusion(evaluation: &Evaluation) -> Vec<String> {
-    let width =
-        evaluation.classes.iter().map(|class| class.name.chars().count()).fold(8, usize::max) + 2;
-    let names: String =
-        evaluation.classes.iter().map(|class| format!("{:>width$}", class.name)).collect();
+    let width = evaluation.classes.iter().map(|class| class.name.width()).fold(8, usize::max) + 2;
+    // A Chinese character takes two places on a terminal.
+    let padded = |name: &str| " ".repeat(width - name.width()) + name;
+    let names: String = evaluation.classes.iter().map(|class| padded(&class.name)).collect();
     let mut lines = vec![
         "Cases of each class (rows) by prediction (columns), averaged over the passes:".into(),
         format!("{:width$}{names}", ""),
@@ -89,7 +90,7 @@ fn confusion(evaluation: &Evaluation) -> Vec<String> {
     for class in &evaluation.classes {
         let counts: String =
             class.predicted_as.iter().map(|count| format!("{count:>width$.1}")).collect();
-        lines.push(format!("{:>width$}{counts}", class.name));
+        lines.push(padded(&class.name) + &counts);
     }
     lines
 }

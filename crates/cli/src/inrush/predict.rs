@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use inrush_fault::io::{Cell, Outputs, Table, fold_name, model, table_bytes};
-use inrush_fault::water_inrush::coefficient::{Rule, Verdict};
+use inrush_fault::water_inrush::coefficient::Verdict;
 use inrush_fault::water_inrush::{Assessment, Effect, InrushModel, Schema, SimilarCase};
 
 use super::options::RuleOptions;
@@ -45,9 +45,8 @@ impl Predict {
         let cells =
             (0..rows.len()).map(|row| columns.iter().map(move |column| column[row].clone()));
         outputs.stage(&self.out, table_bytes(&self.out, names, cells)?)?;
-        console::notes(
-            rows.iter().all(|row| row.coefficient.is_none()).then_some(Rule::NOT_COMPUTED),
-        );
+        let names = table.columns().map(|column| column.name());
+        console::notes(rule.not_computed(names));
         console::say(summary(model.schema(), &rows))?;
         console::commit(outputs)
     }
@@ -139,7 +138,7 @@ fn summary(schema: &Schema, rows: &[Assessment]) -> String {
             count(&|row| schema.has_hazard() && alarm(schema, row) == "coefficient"),
         ),
         (
-            "Lacking P or M",
+            "Lacking P or M, so not checked against the limit",
             count(&|row| row.coefficient.is_some() && row.verdict() == Verdict::Unknown),
         ),
         (

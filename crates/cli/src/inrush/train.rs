@@ -3,7 +3,6 @@ use std::path::PathBuf;
 use anyhow::Result;
 use inrush_fault::io::{Outputs, model};
 use inrush_fault::water_inrush::InrushModel;
-use inrush_fault::water_inrush::coefficient::Rule;
 
 use super::options::{CaseOptions, RecipeOptions};
 use crate::console;
@@ -32,7 +31,7 @@ impl Train {
             self.recipe.recipe().fit_with_progress(&cases, progress)
         })?;
         console::notes(model.notes());
-        console::notes(cases.coefficients().is_none().then_some(Rule::NOT_COMPUTED));
+        console::notes(cases.why_no_coefficients());
         outputs.stage(&self.out, model::to_bytes(&self.out, &model)?)?;
         console::say(summary(&model))?;
         console::commit(outputs)

@@ -61,6 +61,21 @@ fn a_low_score_never_hides_an_exceeded_limit() {
 }
 
 #[test]
+fn a_row_without_p_or_m_never_reads_as_within_the_limit() {
+    let sandbox = Sandbox::new();
+    let header = "water_pressure_mpa,aquiclude_thickness_m,throw";
+    let cases = (0..20)
+        .map(|case| format!("1.{},{},{},{}\n", case % 7, 40 + case % 5, case % 2 * 9, case % 2));
+    sandbox.write("cases.csv", format!("{header},inrush\n{}", cases.collect::<String>()));
+    sandbox.write("faces.csv", format!("{header}\n,42,0\n1.3,,0\n1.3,42,0\n"));
+    sandbox.ok(TRAIN);
+    let said = sandbox.ok("inrush predict model.json faces.csv --out out.csv");
+    assert!(said.contains("not checked against the limit: 2"));
+    let unchecked = "not raised (T not computed)";
+    assert_eq!(cells(&sandbox, "out.csv", "alarm"), [unchecked, unchecked, "not raised"]);
+}
+
+#[test]
 fn evaluate_gives_text_json_and_a_report() {
     let sandbox = with_cases();
     let evaluate = "inrush evaluate cases.csv --label inrush --repeats 1 --folds 3";

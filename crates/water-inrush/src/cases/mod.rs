@@ -65,6 +65,7 @@ pub struct Cases {
     twins: Vec<usize>,
     groups: Vec<usize>,
     coefficients: Option<Vec<Coefficient>>,
+    why_no_coefficients: Option<String>,
     notes: Vec<String>,
 }
 
@@ -98,6 +99,7 @@ impl Cases {
             twins,
             groups,
             coefficients: None,
+            why_no_coefficients: Rule::default().not_computed([]),
             notes: Vec::new(),
         }
         .checked()
@@ -179,6 +181,11 @@ impl Cases {
         self.coefficients.as_deref()
     }
 
+    /// Why there are no [`coefficients`](Self::coefficients), if there are none, and what to do about it.
+    pub fn why_no_coefficients(&self) -> Option<String> {
+        self.why_no_coefficients.clone()
+    }
+
     /// What the user should know about how the table was read.
     pub fn notes(&self) -> &[String] {
         &self.notes
@@ -231,6 +238,7 @@ impl Cases {
             twins: pick(&self.twins, cases),
             groups: pick(&self.groups, cases),
             coefficients: self.coefficients().map(|all| pick(all, cases)),
+            why_no_coefficients: self.why_no_coefficients(),
             notes: Vec::new(),
         }
     }

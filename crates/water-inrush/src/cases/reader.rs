@@ -91,6 +91,8 @@ impl CaseReader {
         };
         let coefficients =
             self.rule.apply(table)?.map(|all| rows.iter().map(|&row| all[row]).collect());
+        let why_no_coefficients =
+            self.rule.not_computed(table.columns().map(|column| column.name()));
         let schema = Schema {
             label: label.name().into(),
             classes: class_names,
@@ -98,7 +100,19 @@ impl CaseReader {
             rule: self.rule.clone(),
         };
         let ids = rows.iter().map(name).collect();
-        Cases { schema, values, classes, ids, rows, twins, groups, coefficients, notes }.checked()
+        Cases {
+            schema,
+            values,
+            classes,
+            ids,
+            rows,
+            twins,
+            groups,
+            coefficients,
+            why_no_coefficients,
+            notes,
+        }
+        .checked()
     }
 
     /// The factors among the columns that are not `taken`, and the likeliest id.

@@ -11,13 +11,16 @@
 //! assert_eq!(Coefficient::new(3.2, 40.0, limits.of(true)).verdict(), Verdict::Within);
 //! ```
 
+mod spelling;
+
 use std::fmt;
 
 use inrush_fault_core::{InputError, check};
-use inrush_fault_io::{Column, Error, Table, fold_name};
+use inrush_fault_io::{Column, Error, Table};
 use serde::{Deserialize, Serialize};
 
 use crate::cases::yes_or_no;
+use spelling::SPELLINGS;
 
 /// The usual name of the column that holds P.
 pub const PRESSURE_COLUMN: &str = "water_pressure_mpa";
@@ -25,10 +28,6 @@ pub const PRESSURE_COLUMN: &str = "water_pressure_mpa";
 pub const THICKNESS_COLUMN: &str = "aquiclude_thickness_m";
 /// The usual name of the yes-or-no column that declares the floor intact.
 pub const INTACT_COLUMN: &str = "floor_intact";
-
-// Only names that state the unit. Punctuation does not count.
-const PRESSURE_NAMES: [&str; 3] = [PRESSURE_COLUMN, "水压(MPa)", "含水层水压(MPa)"];
-const THICKNESS_NAMES: [&str; 3] = [THICKNESS_COLUMN, "隔水层厚度(m)", "底板隔水层厚度(m)"];
 
 /// The highest coefficients allowed.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -120,22 +119,22 @@ pub struct Rule {
 }
 
 impl Rule {
-    /// What to tell the user when [`apply`](Self::apply) gives nothing.
-    pub const NOT_COMPUTED: &str = "T = P/M was not computed: it needs the columns `water_pressure_mpa` and `aquiclude_thickness_m`, or others named by --pressure and --thickness";
+    /// Why a table whose columns have `names` gives no coefficients, if it gives none, and what to do about it.
+    pub fn not_computed<'a>(&self, names: impl IntoIterator<Item = &'a str>) -> Option<String> {
+        let names = Vec::from_iter(names);
+        let lacking =
+            SPELLINGS.iter().zip(self.places(&names)).filter(|(_, place)| place.is_none());
+        let advice: Vec<String> = lacking.map(|(spelling, _)| spelling.advice(&names)).collect();
+        (!advice.is_empty()).then(|| format!("T = P/M was not computed: {}", advice.join("; ")))
+    }
 
     /// The places of P and M among `names`.
     pub(crate) fn places(&self, names: &[&str]) -> [Option<usize>; 2] {
-        let letters = |name: &str| fold_name(name).replace(|c: char| !c.is_alphanumeric(), "");
-        let place = |wanted: &str| {
-            let exact = names.iter().position(|&name| name == wanted);
-            exact.or_else(|| names.iter().position(|&name| letters(name) == letters(wanted)))
-        };
-        [(&self.pressure, PRESSURE_NAMES), (&self.thickness, THICKNESS_NAMES)].map(
-            |(named, usual)| match named {
-                Some(name) => place(name),
-                None => usual.into_iter().find_map(place),
-            },
-        )
+        let [pressure, thickness] = &SPELLINGS;
+        [
+            pressure.place(self.pressure.as_deref(), names),
+            thickness.place(self.thickness.as_deref(), names),
+        ]
     }
 
     /// The coefficient of each row, or `None` if the table lacks P or M.

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::{Estimate, Metric, OutOfFold, Predictions, curves};
 use crate::Cases;
-use crate::coefficient::{Rule, Verdict};
+use crate::coefficient::Verdict;
 
 /// The coefficient T = P/M, scored on the same cases as the model. A case without a T raises no alarm.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -67,7 +67,7 @@ impl Baseline {
 
 /// Why there is no baseline, or where it has gaps.
 pub(super) fn note(cases: &Cases) -> Option<String> {
-    let Some(coefficients) = cases.coefficients() else { return Some(Rule::NOT_COMPUTED.into()) };
+    let Some(coefficients) = cases.coefficients() else { return cases.why_no_coefficients() };
     if !cases.schema().has_hazard() {
         return Some("T = P/M was not scored: it needs two classes; name the hazard's labels with --positive".into());
     }

@@ -35,7 +35,8 @@ pub struct Assessment {
     pub class: usize,
     /// The coefficient T = P/M, if the table has P and M.
     pub coefficient: Option<Coefficient>,
-    /// Whether the model predicts the hazard or the coefficient exceeds its limit. `false` does not mean safe.
+    /// Whether the model predicts the hazard or the coefficient exceeds its limit. `false` does not mean safe,
+    /// nor that the limit is kept: see [`verdict`](Self::verdict).
     pub alarm: bool,
     /// The factors that raise `score` most, strongest first.
     pub pushed_up: Vec<Effect>,

@@ -122,6 +122,29 @@ fn the_coefficient_is_found_under_chinese_headers() {
 }
 
 #[test]
+fn a_symbol_may_stand_between_a_name_and_its_unit() {
+    let faces = table("隔水层厚度M/m,水压 P/MPa\n40,3.2\n");
+    approx::assert_relative_eq!(Rule::default().apply(&faces).unwrap().unwrap()[0].value, 0.08);
+}
+
+#[test]
+fn a_unit_is_never_guessed_and_the_aquifer_is_never_the_aquiclude() {
+    let advice = |header: &str| {
+        let cases = table(&format!("{header},突水\n3.2,40,1\n1.1,45,0\n"));
+        CaseReader::new("突水").read(&cases).unwrap().why_no_coefficients().unwrap()
+    };
+    let bare = advice("水压,隔水层厚度");
+    assert!(bare.contains("--pressure \"水压\"") && bare.contains("--thickness \"隔水层厚度\""));
+    for header in
+        ["水压(kPa),隔水层厚度(m)", "水压(MPa),隔水层厚度(mm)", "水压(MPa),隔水层厚度(cm)"]
+    {
+        assert_eq!(advice(header).matches(" give --").count(), 1, "{header}");
+    }
+    let aquifer = advice("水压(MPa),含水层厚度(m)");
+    assert!(aquifer.contains("`含水层厚度(m)` is the aquifer's") && !aquifer.contains(" give --"));
+}
+
+#[test]
 fn no_split_parts_a_group() {
     let cases = CaseReader::new("outcome").group("mine").read(&history()).unwrap();
     for split in cases.splits(&Folds::stratified(3).repeats(4)).unwrap() {
