@@ -45,8 +45,7 @@ impl Predict {
         let cells =
             (0..rows.len()).map(|row| columns.iter().map(move |column| column[row].clone()));
         outputs.stage(&self.out, table_bytes(&self.out, names, cells)?)?;
-        let names = table.columns().map(|column| column.name());
-        console::notes(rule.not_computed(names));
+        console::notes(rule.not_computed(&table));
         console::say(summary(model.schema(), &rows))?;
         console::commit(outputs)
     }

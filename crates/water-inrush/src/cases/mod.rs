@@ -99,7 +99,7 @@ impl Cases {
             twins,
             groups,
             coefficients: None,
-            why_no_coefficients: Rule::default().not_computed([]),
+            why_no_coefficients: Rule::default().lacking(&[]),
             notes: Vec::new(),
         }
         .checked()

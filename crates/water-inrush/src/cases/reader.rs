@@ -91,13 +91,12 @@ impl CaseReader {
         };
         let coefficients =
             self.rule.apply(table)?.map(|all| rows.iter().map(|&row| all[row]).collect());
-        let why_no_coefficients =
-            self.rule.not_computed(table.columns().map(|column| column.name()));
+        let why_no_coefficients = self.rule.not_computed(table);
         let schema = Schema {
             label: label.name().into(),
             classes: class_names,
             factors,
-            rule: self.rule.clone(),
+            rule: self.rule.with_units_of(table),
         };
         let ids = rows.iter().map(name).collect();
         Cases {

@@ -119,13 +119,32 @@ pub struct Rule {
 }
 
 impl Rule {
-    /// Why a table whose columns have `names` gives no coefficients, if it gives none, and what to do about it.
-    pub fn not_computed<'a>(&self, names: impl IntoIterator<Item = &'a str>) -> Option<String> {
-        let names = Vec::from_iter(names);
-        let lacking =
-            SPELLINGS.iter().zip(self.places(&names)).filter(|(_, place)| place.is_none());
-        let advice: Vec<String> = lacking.map(|(spelling, _)| spelling.advice(&names)).collect();
+    /// Why `table` gives no coefficients, if it gives none, and what to do about it.
+    pub fn not_computed(&self, table: &Table) -> Option<String> {
+        self.with_units_of(table).lacking(&Vec::from_iter(table.columns().map(Column::name)))
+    }
+
+    /// [`not_computed`](Self::not_computed) for columns that have `names`.
+    pub(crate) fn lacking(&self, names: &[&str]) -> Option<String> {
+        let lacking = SPELLINGS.iter().zip(self.places(names)).filter(|(_, place)| place.is_none());
+        let advice: Vec<String> = lacking.map(|(spelling, _)| spelling.advice(names)).collect();
         (!advice.is_empty()).then(|| format!("T = P/M was not computed: {}", advice.join("; ")))
+    }
+
+    /// This rule, naming the columns that only a row of units under the header shows to be P or M.
+    pub(crate) fn with_units_of(&self, table: &Table) -> Self {
+        let [pressure, thickness] = SPELLINGS.each_ref().map(|spelling| {
+            let is_it = |column: &Column<'_>| {
+                let spelled = column.unit().map(|unit| format!("{}({unit})", column.name()));
+                spelled.is_some_and(|name| spelling.place(None, &[&name]).is_some())
+            };
+            table.columns().find(is_it).map(|column| column.name().to_string())
+        });
+        Self {
+            pressure: self.pressure.clone().or(pressure),
+            thickness: self.thickness.clone().or(thickness),
+            ..self.clone()
+        }
     }
 
     /// The places of P and M among `names`.
@@ -146,7 +165,7 @@ impl Rule {
         let columns: Vec<Column<'_>> = table.columns().collect();
         let names: Vec<&str> = columns.iter().map(|column| column.name()).collect();
         let [Some(pressure), Some(thickness)] =
-            self.places(&names).map(|place| place.map(|place| columns[place]))
+            self.with_units_of(table).places(&names).map(|place| place.map(|place| columns[place]))
         else {
             return Ok(None);
         };

@@ -128,6 +128,15 @@ fn a_symbol_may_stand_between_a_name_and_its_unit() {
 }
 
 #[test]
+fn a_row_of_units_shows_p_and_m_and_the_model_remembers_them() {
+    let past = table("水压,隔水层厚度,突水\nMPa,m,\n3.2,40,1\n1.1,45,0\n");
+    assert_eq!(Rule::default().not_computed(&past), None);
+    let cases = CaseReader::new("突水").read(&past).unwrap();
+    let planned = cases.schema().rule.apply(&table("水压,隔水层厚度\n3.2,40\n")).unwrap();
+    assert_eq!(planned.unwrap()[0], cases.coefficients().unwrap()[0]);
+}
+
+#[test]
 fn a_unit_is_never_guessed_and_the_aquifer_is_never_the_aquiclude() {
     let advice = |header: &str| {
         let cases = table(&format!("{header},突水\n3.2,40,1\n1.1,45,0\n"));
