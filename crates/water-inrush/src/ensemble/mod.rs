@@ -46,8 +46,8 @@ const NEGLIGIBLE: f64 = 0.1;
 pub struct Ensemble {
     /// The members.
     pub members: Vec<Member>,
-    /// The folds. With 1, each member sees every row and keeps its own weight. A table whose
-    /// smallest class has hundreds of rows uses fewer of its folds, down to two.
+    /// The folds. With 1, each member sees every row and keeps its own weight. A large
+    /// table uses only two or three of its folds.
     pub folds: usize,
     /// A member's weight is multiplied by exp(`selectivity` · √n · its held-out ROC area), where n is
     /// the held-out rows of the smallest class, up to 100.

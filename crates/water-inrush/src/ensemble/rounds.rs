@@ -17,6 +17,9 @@ const MOST_HELD: usize = 128;
 /// mean of good members beats the best one.
 const FULL_EVIDENCE: usize = 100;
 
+/// A table with more cells than this gets at most three rounds, which spares a third of the time.
+const MANY_CELLS: usize = 25_000;
+
 /// The rows of one fit.
 pub(super) struct Round {
     pub seen: Vec<usize>,
@@ -37,7 +40,8 @@ pub(super) fn deal(training: &Training, folds: usize, rng: &mut Rng) -> Vec<Roun
         Round { seen, held }
     };
     let needed = (FULL_EVIDENCE * folds).div_ceil(training.smallest_class()).max(2);
-    (0..folds.min(needed)).map(round).collect()
+    let affordable = if training.z.len() > MANY_CELLS { 3 } else { folds };
+    (0..folds.min(needed).min(affordable)).map(round).collect()
 }
 
 /// The mean ROC area of each class against the rest, times the root of the smallest class's rows,
@@ -83,10 +87,11 @@ mod tests {
     }
 
     #[test]
-    fn a_large_table_takes_two_rounds_that_hold_out_little() {
+    fn a_large_table_takes_few_rounds_that_hold_out_little() {
         let (training, rounds) = dealt(&[5000, 2000], 5);
         assert_eq!(rounds.len(), 2);
         assert_eq!(training.counts(&rounds[1].held), [MOST_HELD; 2]);
+        assert_eq!(dealt(&[MANY_CELLS, 30], 5).1.len(), 3);
     }
 
     #[test]
