@@ -1,4 +1,5 @@
 use fearless_simd::{Simd, f32x16, prelude::*};
+use inrush_fault_core::math;
 use serde::{Deserialize, Serialize};
 
 /// The function that a hidden unit applies to its weighted sum.
@@ -22,10 +23,10 @@ impl Activation {
         let one = f32x16::splat(simd, 1.0);
         match self {
             Self::Tanh => {
-                let growth = exp(simd, sum + sum);
+                let growth = exp(sum + sum);
                 (growth - one) / (growth + one)
             }
-            Self::Sigmoid => one / (exp(simd, -sum) + one),
+            Self::Sigmoid => one / (exp(-sum) + one),
             // Unlike a maximum, this hands NaN on to be reported.
             Self::Relu => (sum + sum.abs()) * 0.5,
             Self::Linear => sum,
@@ -59,17 +60,8 @@ impl Activation {
 
 /// The exponential, to single precision. It levels off beyond ±40, clear of subnormal numbers.
 #[inline(always)]
-pub(crate) fn exp<S: Simd>(simd: S, x: f32x16<S>) -> f32x16<S> {
-    // Adding this leaves the nearest integer, with the exponent's bias, in the lowest bits.
-    const ROUNDER: f32 = 12_582_912.0 + 127.0;
-    let x = x.max(-40.0).min(40.0);
-    let shifted = x.mul_add(std::f32::consts::LOG2_E, ROUNDER);
-    let rest = (shifted - ROUNDER).mul_add(-std::f32::consts::LN_2, x);
-    let mut series = f32x16::splat(simd, 1.0 / 720.0);
-    for coefficient in [1.0 / 120.0, 1.0 / 24.0, 1.0 / 6.0, 0.5, 1.0, 1.0] {
-        series = series.mul_add(rest, coefficient);
-    }
-    series * f32x16::from_bits(shifted.to_bits() << 23)
+pub(crate) fn exp<S: Simd>(x: f32x16<S>) -> f32x16<S> {
+    math::exp(x.max(-40.0).min(40.0))
 }
 
 #[cfg(test)]

@@ -51,7 +51,7 @@ pub fn shift_to_top(logits: &Matrix, shifted: &mut Matrix) {
 pub fn exponentiate(values: &mut Matrix) {
     dispatch!(Level::new(), simd => {
         for cell in vectors_mut(values.padded_mut()) {
-            *cell = exp(simd, load(simd, cell)).to_array();
+            *cell = exp(load(simd, cell)).to_array();
         }
     });
 }

@@ -3,7 +3,7 @@ use ndarray::{Array1, Array2, ArrayView2, AsArray, Axis, Ix2};
 use serde::{Deserialize, Serialize};
 
 use crate::matrix::Matrix;
-use crate::objective::{sigmoid, softmax};
+use crate::objective::{sigmoids, softmax};
 use crate::predict::Compiled;
 use crate::saved::Saved;
 use crate::{BoosterBuilder, Error, MAX_COLUMNS, Objective, Tree, Value};
@@ -68,8 +68,8 @@ impl Booster {
     pub fn predict<'a, T: Value>(&self, x: impl AsArray<'a, T, Ix2>) -> Result<Array1<f64>, Error> {
         let x = T::matrix(x.into());
         Ok(match self.objective {
-            Objective::SquaredError => self.finished_margins(x, |margin| margin)?.into(),
-            Objective::Logistic => self.finished_margins(x, sigmoid)?.into(),
+            Objective::SquaredError => self.finished_margins(x, |_| ())?.into(),
+            Objective::Logistic => self.finished_margins(x, sigmoids)?.into(),
             Objective::Softmax => self
                 .margins_of(x)?
                 .map_axis(Axis(1), |row| stats::argmax(row.iter().copied()).unwrap_or(0) as f64),
@@ -90,9 +90,9 @@ impl Booster {
         check::parameter("objective", self.objective, classifies, expected)?;
         let mut margins = self.margins_of(x)?;
         if self.objective == Objective::Logistic {
-            let of_class =
-                |(row, class): (usize, usize)| sigmoid([-1.0, 1.0][class] * margins[[row, 0]]);
-            return Ok(Array2::from_shape_fn((x.rows(), 2), of_class));
+            let mut both: Vec<f64> = margins.iter().flat_map(|&margin| [-margin, margin]).collect();
+            sigmoids(&mut both);
+            return Ok(Array2::from_shape_vec((x.rows(), 2), both).expect("each row has two"));
         }
         margins.outer_iter_mut().for_each(softmax);
         Ok(margins)

@@ -9,11 +9,20 @@ pub trait Value: Copy + Into<f64> + Send + Sync + 'static {
 
     #[doc(hidden)]
     fn is_infinite(self) -> bool;
+
+    /// The nearest single. A finite value stays at or above `f32::MIN`.
+    #[doc(hidden)]
+    fn single(self) -> f32;
 }
 
 impl Value for f32 {
     fn matrix(view: ArrayView2<'_, Self>) -> Matrix<'_> {
         Matrix::Single(view)
+    }
+
+    #[inline(always)]
+    fn single(self) -> f32 {
+        self
     }
 
     #[inline(always)]
@@ -25,6 +34,11 @@ impl Value for f32 {
 impl Value for f64 {
     fn matrix(view: ArrayView2<'_, Self>) -> Matrix<'_> {
         Matrix::Double(view)
+    }
+
+    #[inline(always)]
+    fn single(self) -> f32 {
+        if (self as f32) < f32::MIN { f32::MIN } else { self as f32 }
     }
 
     #[inline(always)]

@@ -1,5 +1,7 @@
 use std::fmt;
 
+use fearless_simd::{Level, dispatch, f64x4, prelude::*};
+use inrush_fault_core::math;
 use ndarray::ArrayViewMut1;
 use serde::{Deserialize, Serialize};
 
@@ -64,8 +66,24 @@ pub trait Loss: Sync {
     fn derivatives(&self, margins: &[f64], target: f64, output: usize) -> (f64, f64);
 }
 
-pub(crate) fn sigmoid(margin: f64) -> f64 {
-    1.0 / (1.0 + (-margin).exp())
+/// Turns margins into probabilities.
+pub(crate) fn sigmoids(margins: &mut [f64]) {
+    #[inline(always)]
+    fn of_four<S: Simd>(simd: S, margins: &mut [f64; 4]) {
+        let odds = math::exp(-f64x4::load_array_ref(simd, margins).max(-700.0).min(700.0));
+        (f64x4::splat(simd, 1.0) / (odds + 1.0)).store_array(margins);
+    }
+    dispatch!(Level::new(), simd => {
+        let (fours, rest) = margins.as_chunks_mut();
+        for four in fours {
+            of_four(simd, four);
+        }
+        for margin in rest {
+            let mut copies = [*margin; 4];
+            of_four(simd, &mut copies);
+            *margin = copies[0];
+        }
+    });
 }
 
 pub(crate) fn softmax(mut margins: ArrayViewMut1<'_, f64>) {

@@ -1,6 +1,6 @@
 //! Trees compiled to send a whole tile of bin codes to their leaves without branching.
 
-use fearless_simd::{Level, dispatch, i8x16, prelude::*, u8x16};
+use fearless_simd::{Level, dispatch, i32x8, mask32x8, prelude::*};
 
 use crate::bins::{Codes, Plane};
 use crate::{Margins, Node, Split, TILE, Tree};
@@ -33,10 +33,10 @@ impl Test {
         code.cast_signed().wrapping_add(self.bias) < self.limit
     }
 
-    /// A bit for each of the `codes`.
+    /// The sum wraps in the top byte of each word.
     #[inline(always)]
-    pub fn which_go_left<S: Simd>(self, codes: u8x16<S>) -> u64 {
-        (codes.bitcast::<i8x16<S>>() + self.bias).simd_lt(self.limit).to_bitmask()
+    pub fn which_go_left<S: Simd>(self, codes: i32x8<S>) -> mask32x8<S> {
+        ((codes + i32::from(self.bias)) << 24).simd_lt(i32::from(self.limit) << 24)
     }
 }
 

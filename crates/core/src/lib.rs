@@ -23,6 +23,7 @@ mod error;
 mod folds;
 pub mod geometry;
 mod macros;
+pub mod math;
 pub mod memory;
 pub mod metrics;
 mod progress;

@@ -79,14 +79,14 @@ fn encode<S: Simd, T: Value>(
         for (planes, out) in planes.chunks(read.len()).zip(out.chunks_mut(read.len())) {
             for (plane, values) in planes.iter().zip(&mut read) {
                 let cells = rows.column(plane.column);
-                let mut copy = |row: usize| values[row] = cells[row].into() as f32;
+                let mut copy = |row: usize| values[row] = cells[row].single();
                 // A constant count lets the loop be unrolled.
                 match cells.len() {
                     BATCH => (0..BATCH).for_each(&mut copy),
                     rows => (0..rows).for_each(&mut copy),
                 }
             }
-            for ((plane, values), out) in planes.iter().zip(&mut read).zip(out) {
+            for ((plane, values), out) in planes.iter().zip(&read).zip(out) {
                 let codes = &mut out.as_chunks_mut().0[batch];
                 if let Some(pages) = &plane.pages {
                     search(simd, pages, values, codes);
@@ -103,13 +103,7 @@ fn encode<S: Simd, T: Value>(
 
 /// Finds the pages of many values at once, then compares each value with all of its page.
 #[inline(always)]
-fn search<S: Simd>(simd: S, pages: &[Page], values: &mut [f32; BATCH], codes: &mut [u8; BATCH]) {
-    let lanes = S::f32s::LEN;
-    for values in values.chunks_exact_mut(lanes) {
-        // A double below the range of singles has become minus infinity.
-        let vector = S::f32s::from_slice(simd, values);
-        vector.simd_lt(f32::MIN).select(S::f32s::splat(simd, f32::MIN), vector).store_slice(values);
-    }
+fn search<S: Simd>(simd: S, pages: &[Page], values: &[f32; BATCH], codes: &mut [u8; BATCH]) {
     if let [Page(page)] = pages {
         let edges = page.iter().copied().take_while(|edge| !edge.is_nan());
         for (code, &count) in codes.iter_mut().zip(&count_edges(simd, edges, values)) {
@@ -119,10 +113,15 @@ fn search<S: Simd>(simd: S, pages: &[Page], values: &mut [f32; BATCH], codes: &m
     }
     let ends = pages[..pages.len() - 1].iter().map(|page| page.0[PAGE - 1]);
     let full_pages = count_edges(simd, ends, values);
-    for row in 0..BATCH {
-        let page = full_pages[row] as usize;
-        let passed = f32x8::simd_from(simd, pages[page].0).simd_le(values[row]);
-        codes[row] = (page * PAGE + passed.to_bitmask().count_ones() as usize) as u8;
+    for (start, codes) in (0..).step_by(4).zip(codes.as_chunks_mut::<4>().0) {
+        for row in 0..4 {
+            let Page(page) = pages[full_pages[start + row] as u32 as usize];
+            let passed = f32x8::simd_from(simd, page).simd_le(values[start + row]);
+            codes[row] = passed.to_bitmask().count_ones() as u8;
+        }
+    }
+    for (code, &pages) in codes.iter_mut().zip(&full_pages) {
+        *code += (pages * PAGE as i32) as u8;
     }
 }
 
@@ -169,7 +168,7 @@ mod tests {
                     plane.edges.iter().filter(|&&edge| edge <= value.into()).count() as u8
                 });
                 let mut codes = [0; BATCH];
-                dispatch!(Level::new(), simd => search(simd, pages, &mut values, &mut codes));
+                dispatch!(Level::new(), simd => search(simd, pages, &values, &mut codes));
                 assert_eq!(codes, expected);
             }
         }

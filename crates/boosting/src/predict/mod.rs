@@ -31,16 +31,16 @@ pub(crate) fn check_cells(rows: usize, width: usize) -> Result<(), InputError> {
 
 impl Booster {
     pub(crate) fn margins_of(&self, x: Matrix<'_>) -> Result<Array2<f64>, InputError> {
-        let margins = self.finished_margins(x, |margin| margin)?;
+        let margins = self.finished_margins(x, |_| ())?;
         let shape = (x.rows(), self.outputs());
         Ok(Array2::from_shape_vec(shape, margins).expect("each row has all its outputs"))
     }
 
-    /// The margins row after row, each passed through `finish` on the thread that made it.
+    /// The margins row after row, passed through `finish` on the thread that made them.
     pub(crate) fn finished_margins(
         &self,
         x: Matrix<'_>,
-        finish: fn(f64) -> f64,
+        finish: fn(&mut [f64]),
     ) -> Result<Vec<f64>, InputError> {
         check::columns(x.columns(), self.columns())?;
         check_cells(x.rows(), self.outputs())?;

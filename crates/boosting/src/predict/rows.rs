@@ -5,8 +5,8 @@ use ndarray::ArrayView2;
 use crate::matrix::key;
 use crate::{Booster, Node, Tree, Value};
 
-/// The most trees that a row goes down together.
-const ABREAST: usize = 64;
+/// The trees that a row goes down together: as many as registers can follow.
+const ABREAST: usize = 8;
 
 /// No value has a key this high, whatever the low half holds.
 const LEAF: u64 = u64::MAX << 32;
@@ -15,6 +15,7 @@ const LEAF: u64 = u64::MAX << 32;
 pub(super) struct RowByRow {
     /// The nodes of all trees.
     forks: Vec<Fork>,
+    columns: usize,
     /// The intercept and the trees of each output.
     outputs: Vec<(f64, Vec<Bundle>)>,
 }
@@ -38,7 +39,7 @@ struct Bundle {
 
 impl RowByRow {
     pub fn new(model: &Booster) -> Self {
-        let mut compiled = Self::default();
+        let mut compiled = Self { columns: model.columns(), ..Self::default() };
         for (output, &intercept) in model.intercepts().iter().enumerate() {
             let trees: Vec<&Tree> = model.trees_of(output).collect();
             let bundle = |trees: &[&Tree]| Bundle {
@@ -71,7 +72,7 @@ impl RowByRow {
     pub fn margins<T: Value>(
         &self,
         x: ArrayView2<'_, T>,
-        finish: fn(f64) -> f64,
+        finish: fn(&mut [f64]),
     ) -> Option<Vec<f64>> {
         let mut margins = Vec::with_capacity(x.nrows() * self.outputs.len());
         let mut cells = Vec::with_capacity(x.ncols());
@@ -89,25 +90,29 @@ impl RowByRow {
                 return None;
             }
             for (intercept, bundles) in &self.outputs {
-                margins.push(finish(self.sum(*intercept, bundles, cells.as_flattened())));
+                margins.push(self.sum(*intercept, bundles, cells.as_flattened()));
             }
         }
+        finish(&mut margins);
         Some(margins)
     }
 
+    #[allow(unsafe_code, reason = "two checks a step would take a third of the time")]
     fn sum(&self, mut sum: f64, bundles: &[Bundle], cells: &[u64]) -> f64 {
-        let down = |at: &mut u32| {
-            let Fork { threshold, cell, left } = self.forks[*at as usize];
-            *at = left + u32::from(cells[cell as usize] >= threshold);
-        };
+        assert_eq!(cells.len(), 2 * self.columns);
         for bundle in bundles {
+            // Places beyond the last tree go down the first, to no effect.
             let mut at = bundle.roots;
             for _ in 0..bundle.depth {
-                // Fours are unrolled. Places beyond the last tree go down the first, to no effect.
-                let fours = &mut at.as_chunks_mut::<4>().0[..bundle.trees.div_ceil(4)];
-                fours.iter_mut().for_each(|four| four.iter_mut().for_each(down));
+                for at in &mut at {
+                    // SAFETY: `push` made every root and child, and no cell moves a row off a leaf.
+                    let fork = unsafe { self.forks.get_unchecked(*at as usize) };
+                    // SAFETY: `Booster::new` checked that every split is on one of the columns.
+                    let cell = unsafe { *cells.get_unchecked(fork.cell as usize) };
+                    *at = fork.left + u32::from(cell >= fork.threshold);
+                }
             }
-            for &leaf in &at[..bundle.trees] {
+            for leaf in at.into_iter().take(bundle.trees) {
                 sum += f64::from(f32::from_bits(self.forks[leaf as usize].threshold as u32));
             }
         }

@@ -32,7 +32,7 @@ impl TileByTile {
     }
 
     /// The finished margins row after row, unless a cell is infinite.
-    pub fn margins(&self, x: Matrix<'_>, finish: fn(f64) -> f64) -> Option<Vec<f64>> {
+    pub fn margins(&self, x: Matrix<'_>, finish: fn(&mut [f64])) -> Option<Vec<f64>> {
         let width = self.outputs.len();
         let fill = |codes: &mut Codes, (tile, out): (usize, &mut [f64])| {
             let finite = encode_tile(x, tile, &self.planes, codes.view_mut());
@@ -40,9 +40,10 @@ impl TileByTile {
                 let mut sums = [*intercept; TILE];
                 router.add(codes, 0, &mut sums);
                 for (row, &sum) in out.chunks_exact_mut(width).zip(&sums) {
-                    row[output] = finish(sum);
+                    row[output] = sum;
                 }
             }
+            finish(out);
             finite
         };
         let mut margins = memory::zeros(x.rows() * width);

@@ -5,23 +5,18 @@ use std::sync::Mutex;
 
 use rayon::prelude::*;
 
+use super::block::Block;
 use super::gradients::Pair;
 use super::scan::{Candidate, Search};
-use super::stage::{BURST, GROUPS_PER_BAND, LANES, ROWS_PER_PASS, Stage, Upcoming, Window};
+use super::stage::{GROUPS_PER_BAND, LANES, ROWS_PER_PASS, Shelf, Stage, Upcoming, Window};
 use crate::bins::Binned;
 
 /// The fewest rows for which a second thread repays a histogram of its own.
 const ROWS_PER_TASK: usize = 2048;
 
-/// One bin of every column of a group.
-#[derive(Clone, Copy)]
-#[repr(align(64))]
-pub(super) struct Line(pub [Pair; LANES]);
-
-/// The histogram of a group. At 32 KiB it stays in the nearest cache.
-type Block = [Line; 256];
-
-static EMPTY: Block = [Line([0; LANES]); 256];
+/// From this many rows on, summing by lane repays turning the lanes into lines.
+const ROWS_TO_TURN: usize = 1000;
+const _: () = assert!(ROWS_TO_TURN <= ROWS_PER_PASS);
 
 /// A block for each group.
 pub(super) type Histogram = Vec<Block>;
@@ -72,7 +67,7 @@ impl<'a> Summer<'a> {
         self.bands.iter().flat_map(|band| &band.groups)
     }
 
-    /// The histogram of `rows`, of which there is at least one.
+    /// The histogram of `rows`, which rise, and of which there is at least one.
     pub fn histogram(&self, rows: &[u32]) -> Histogram {
         let threads = (rows.len() / ROWS_PER_TASK).clamp(1, rayon::current_num_threads());
         let merge = |mut sum, part| {
@@ -88,24 +83,42 @@ impl<'a> Summer<'a> {
     fn part(&self, rows: &[u32]) -> Histogram {
         let mut histogram =
             self.unused.lock().ok().and_then(|mut all| all.pop()).unwrap_or_default();
-        histogram.resize_with(self.groups().count(), || EMPTY);
+        histogram.resize_with(self.groups().count(), || Block::EMPTY);
         let bands = histogram.par_chunks_mut(GROUPS_PER_BAND).zip(&self.bands);
         bands.for_each(|(blocks, band)| Stage::with(|stage| self.fill(blocks, band, rows, stage)));
         histogram
     }
 
     fn fill(&self, blocks: &mut [Block], band: &Band<'_>, rows: &[u32], stage: &mut Stage) {
-        let Band { columns, groups, windows } = band;
-        groups.iter().zip(&mut *blocks).for_each(|(group, block)| group.clear(block));
-        let mut passes = rows.chunks(ROWS_PER_PASS).peekable();
-        while let Some(rows) = passes.next() {
-            stage.load(self.binned, windows, self.pairs, rows);
-            let mut upcoming = passes.peek().and_then(|rows| {
-                Upcoming::new(self.binned, columns, groups.len(), self.pairs, rows)
-            });
-            for (shelf, (block, group)) in blocks.iter_mut().zip(groups).enumerate() {
-                group.add(block, stage.rows(shelf), upcoming.as_mut());
+        if rows.len() < ROWS_TO_TURN {
+            stage.load(self.binned, &band.windows, self.pairs, rows);
+            for (shelf, (block, group)) in blocks.iter_mut().zip(&band.groups).enumerate() {
+                group.sum_few(block, stage.rows(shelf));
             }
+            return;
+        }
+        let widths = || band.groups.iter().map(|group| group.columns.len());
+        blocks.iter_mut().zip(widths()).for_each(|(block, width)| block.clear_lanes(width));
+        let span = rows[0] as usize..rows[rows.len() - 1] as usize + 1;
+        if span.len() == rows.len() {
+            for (block, group) in blocks.iter_mut().zip(&band.groups) {
+                let plane = |&column: &usize| &self.binned.by_column.plane(column)[span.clone()];
+                let planes: Vec<_> = group.columns.iter().map(plane).collect();
+                block.add_planes(&planes, &self.pairs[span.clone()]);
+            }
+        } else {
+            let mut passes = rows.chunks(ROWS_PER_PASS).peekable();
+            while let Some(rows) = passes.next() {
+                stage.load(self.binned, &band.windows, self.pairs, rows);
+                let next = passes.peek().copied().unwrap_or_default();
+                let upcoming = Upcoming::shares(self.binned, band.columns, self.pairs, next);
+                for (shelf, (block, width)) in blocks.iter_mut().zip(widths()).enumerate() {
+                    block.add_to_lanes(width, stage.rows(shelf), upcoming[shelf]);
+                }
+            }
+        }
+        for (block, group) in blocks.iter_mut().zip(&band.groups) {
+            block.turn(group.columns.len(), group.lines);
         }
     }
 
@@ -122,8 +135,8 @@ impl<'a> Summer<'a> {
     ) {
         fearless_simd::dispatch!(fearless_simd::Level::new(), _ => {
             for ((into, from), group) in into.iter_mut().zip(from).zip(self.groups()) {
-                for (into, from) in into[..group.lines].iter_mut().zip(from) {
-                    into.0 = std::array::from_fn(|lane| operation(into.0[lane], from.0[lane]));
+                for (into, from) in into.lines_mut()[..group.lines].iter_mut().zip(from.lines()) {
+                    *into = std::array::from_fn(|lane| operation(into[lane], from[lane]));
                 }
             }
         });
@@ -152,13 +165,12 @@ impl<'a> Summer<'a> {
 
     /// Sums and searches one group after another in a single block, which stays in the cache.
     fn best_afresh(&self, search: &Search<'_>, band: &Band<'_>, rows: &[u32]) -> Option<Candidate> {
-        thread_local!(static BLOCK: RefCell<Box<Block>> = RefCell::new(Box::new(EMPTY)));
+        thread_local!(static BLOCK: RefCell<Box<Block>> = RefCell::new(Box::new(Block::EMPTY)));
         Stage::with(|stage| {
             stage.load(self.binned, &band.windows, self.pairs, rows);
             let of_group = |(shelf, group): (usize, &Group<'_>)| {
                 BLOCK.with_borrow_mut(|block| {
-                    group.clear(block);
-                    group.add(block, stage.rows(shelf), None);
+                    group.sum_few(block, stage.rows(shelf));
                     group.best(block, search)
                 })
             };
@@ -168,52 +180,12 @@ impl<'a> Summer<'a> {
 }
 
 impl Group<'_> {
-    fn clear(&self, block: &mut Block) {
-        block[..self.lines].fill(Line([0; LANES]));
-    }
-
-    fn add(
-        &self,
-        block: &mut Block,
-        (codes, pairs): (&[[u8; LANES]], &[Pair]),
-        upcoming: Option<&mut Upcoming<'_>>,
-    ) {
-        macro_rules! unrolled {
-            ($($width:literal)*) => {
-                match self.columns.len() {
-                    $($width => add_lanes::<$width>(block, codes, pairs, upcoming),)*
-                    _ => add_lanes::<LANES>(block, codes, pairs, upcoming),
-                }
-            };
-        }
-        unrolled!(1 2 3 4 5 6 7 8 9 10 11 12 13 14 15);
+    fn sum_few(&self, block: &mut Block, rows: Shelf<'_>) {
+        block.lines_mut()[..self.lines].fill([0; LANES]);
+        block.add_to_lines(self.columns.len(), rows);
     }
 
     fn best(&self, block: &Block, search: &Search<'_>) -> Option<Candidate> {
-        search.best(&block[..self.lines], self.columns)
-    }
-}
-
-#[inline(never)]
-fn add_lanes<const WIDTH: usize>(
-    block: &mut Block,
-    codes: &[[u8; LANES]],
-    pairs: &[Pair],
-    upcoming: Option<&mut Upcoming<'_>>,
-) {
-    let Some(upcoming) = upcoming else { return add_rows::<WIDTH>(block, codes, pairs) };
-    for (codes, pairs) in codes.chunks(BURST).zip(pairs.chunks(BURST)) {
-        upcoming.request();
-        add_rows::<WIDTH>(block, codes, pairs);
-    }
-}
-
-#[inline(always)]
-fn add_rows<const WIDTH: usize>(block: &mut Block, codes: &[[u8; LANES]], pairs: &[Pair]) {
-    for (codes, &pair) in codes.iter().zip(pairs) {
-        for lane in 0..WIDTH {
-            let cell = &mut block[usize::from(codes[lane])].0[lane];
-            *cell = cell.wrapping_add(pair);
-        }
+        search.best(&block.lines()[..self.lines], self.columns)
     }
 }

@@ -1,6 +1,7 @@
 //! Each loss and its derivatives over a tile of rows.
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::{Level, dispatch, f32x16, prelude::*};
+use inrush_fault_core::math;
 
 use crate::{Loss, Margins, Objective, TILE};
 
@@ -80,12 +81,12 @@ impl Criterion<'_> {
 
     /// Fills `out`, which has an element for each output.
     pub fn derive(self, tile: Tile<'_>, out: &mut [Derivatives]) {
-        dispatch!(Level::new(), _ => {
+        dispatch!(Level::new(), simd => {
             match (self.custom, self.objective) {
                 (Some(loss), _) => custom(loss, tile, out),
                 (_, Objective::SquaredError) => out[0].fill(tile, 0, squared_error),
-                (_, Objective::Logistic) => logistic(tile, &mut out[0]),
-                (_, Objective::Softmax) => softmax(tile, out),
+                (_, Objective::Logistic) => logistic(simd, tile, &mut out[0]),
+                (_, Objective::Softmax) => softmax(simd, tile, out),
             }
             for out in out {
                 out.totals = [total_size(&out.gradients), total_size(&out.hessians)];
@@ -116,15 +117,15 @@ fn squared_error(_: usize, margin: f64, target: f64) -> (f32, f32) {
 }
 
 #[inline(always)]
-fn logistic(tile: Tile<'_>, out: &mut Derivatives) {
+fn logistic<S: Simd>(simd: S, tile: Tile<'_>, out: &mut Derivatives) {
     // Narrowed beforehand, twice as many rows fit in a vector.
     let (margins, targets) = (narrowed(&tile.margins[0]), narrowed(tile.targets));
+    // Working from the smaller probability keeps its digits when the other is nearly one.
+    let odds = decays(simd, &margins);
     for row in 0..tile.weights.len().min(TILE) {
         let (margin, target, weight) = (margins[row], targets[row], tile.weights[row]);
-        // Working from the smaller probability keeps its digits when the other is nearly one.
-        let odds = exp_of_negative(-margin.abs());
-        let larger = 1.0 / (1.0 + odds);
-        let smaller = odds * larger;
+        let larger = 1.0 / (1.0 + odds[row]);
+        let smaller = odds[row] * larger;
         out.gradients[row] =
             weight * if margin < 0.0 { smaller - target } else { (1.0 - target) - smaller };
         out.hessians[row] = weight * (smaller * larger);
@@ -141,25 +142,33 @@ fn narrowed(values: &[f64]) -> [f32; TILE] {
 }
 
 #[inline(always)]
-fn softmax(tile: Tile<'_>, out: &mut [Derivatives]) {
+fn softmax<S: Simd>(simd: S, tile: Tile<'_>, out: &mut [Derivatives]) {
     let (mut tops, mut sums) = ([f64::MIN; TILE], [0.0; TILE]);
     for margins in tile.margins {
         for (top, &margin) in tops.iter_mut().zip(margins) {
             *top = top.max(margin);
         }
     }
-    for margins in tile.margins {
+    // Each class's odds wait in the place of its gradients.
+    for (margins, out) in tile.margins.iter().zip(&mut *out) {
+        let mut gaps = [0.0; TILE];
         for row in 0..TILE {
-            sums[row] += exp_of_negative((margins[row] - tops[row]) as f32);
+            gaps[row] = (margins[row] - tops[row]) as f32;
+        }
+        let (odds, rows) = (decays(simd, &gaps), tile.targets.len());
+        out.gradients[..rows].copy_from_slice(&odds[..rows]);
+        for row in 0..TILE {
+            sums[row] += odds[row];
         }
     }
     for (class, out) in out.iter_mut().enumerate() {
+        let odds = out.gradients;
         out.fill(
             tile,
             class,
             #[inline(always)]
-            |row, margin, target| {
-                let share = exp_of_negative((margin - tops[row]) as f32) / sums[row];
+            |row, _, target| {
+                let share = odds[row] / sums[row];
                 // Doubled, the diagonal bounds the whole Hessian, so the classes' steps can be added.
                 (
                     share - f32::from(target == class as f64),
@@ -170,23 +179,15 @@ fn softmax(tile: Tile<'_>, out: &mut [Derivatives]) {
     }
 }
 
-/// eˣ for x ≤ 0 and never below 1e-16, in plain arithmetic: it vectorises, and gives the same bits
-/// on every processor.
+/// e to the minus size of each value, but never below 1e-16.
 #[inline(always)]
-fn exp_of_negative(x: f32) -> f32 {
-    // Adding this leaves the nearest integer in the low bits.
-    const ROUNDER: f32 = 1.5 * (1 << 23) as f32;
-    // ln 2 in two parts, of which the first is short enough to multiply exactly.
-    const LN_2: [f32; 2] = [355.0 / 512.0, (std::f64::consts::LN_2 - 355.0 / 512.0) as f32];
-    let x = if x < -36.8 { -36.8 } else { x };
-    let shifted = x * std::f32::consts::LOG2_E + ROUNDER;
-    let twos = shifted - ROUNDER;
-    let rest = x - twos * LN_2[0] - twos * LN_2[1];
-    let mut series = 1.0 / 5040.0;
-    for factorial in [720.0, 120.0, 24.0, 6.0, 2.0, 1.0, 1.0] {
-        series = series * rest + 1.0 / factorial;
+fn decays<S: Simd>(simd: S, values: &[f32; TILE]) -> [f32; TILE] {
+    let mut decays = [0.0; TILE];
+    for (decays, values) in decays.as_chunks_mut().0.iter_mut().zip(values.as_chunks().0) {
+        let sizes = f32x16::load_array_ref(simd, values).abs();
+        math::exp(-sizes.min(36.8)).store_array(decays);
     }
-    f32::from_bits(series.to_bits().wrapping_add(shifted.to_bits() << 23))
+    decays
 }
 
 #[inline(always)]
@@ -198,15 +199,4 @@ fn total_size(values: &[f32; TILE]) -> f64 {
         }
     }
     lanes.into_iter().map(f64::from).sum()
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn the_exponential_is_within_two_roundings() {
-        for x in (0..36_000).map(|step| step as f32 / -1000.0) {
-            let error = f64::from(super::exp_of_negative(x)) / f64::from(x).exp() - 1.0;
-            assert!(error.abs() < 2.4e-7, "{x}: {error}");
-        }
-    }
 }

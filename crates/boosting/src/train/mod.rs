@@ -1,5 +1,6 @@
 //! The boosting loop.
 
+mod block;
 mod gradients;
 mod grow;
 mod histogram;

@@ -1,14 +1,16 @@
 //! Dividing a node's rows between its children.
 
-use fearless_simd::{Level, dispatch, prelude::*, u8x16, u32x4};
+use fearless_simd::{Level, dispatch, i32x8, prelude::*, u32x8};
 use rayon::prelude::*;
 
 use crate::router::Test;
 
 const ROWS_PER_TASK: usize = 32_768;
 
-/// The rows of a node, and as much room to work in. Sums are exact, so their order is free; they
-/// stay in long rising or falling runs, which memory serves fastest.
+/// The rows whose codes are gathered before any is placed, so that no store waits for memory.
+const BATCH: usize = 512;
+
+/// The rows of a node in rising order, and as much room to work in.
 pub(super) struct Rows<'a> {
     pub ids: &'a mut [u32],
     pub spare: &'a mut [u32],
@@ -18,95 +20,84 @@ impl Rows<'_> {
     /// The rows that go left and those that go right. `codes` are those of the tested column.
     pub fn divide(self, test: Test, codes: &[u8]) -> [Self; 2] {
         let Self { ids, spare } = self;
-        if ids.len() <= 2 * ROWS_PER_TASK {
-            let lefts = sift(ids, spare, test, codes);
-            return Self { ids: spare, spare: ids }.split_at(lefts);
-        }
-        let tasks = ids.par_chunks(ROWS_PER_TASK).zip(spare.par_chunks_mut(ROWS_PER_TASK));
-        let sift_task = |(ids, out): (&[u32], &mut [u32])| sift(ids, out, test, codes);
-        let counts: Vec<usize> = tasks.map(sift_task).collect();
-        let parts =
-            spare.chunks(ROWS_PER_TASK).zip(&counts).map(|(out, &lefts)| out.split_at(lefts));
-        let lefts = counts.iter().sum();
-        let (left, right) = ids.split_at_mut(lefts);
-        rayon::join(
-            || join_up(parts.clone().map(|part| part.0), left),
-            || join_up(parts.clone().map(|part| part.1), right),
-        );
-        Self { ids, spare }.split_at(lefts)
-    }
-
-    fn split_at(self, lefts: usize) -> [Self; 2] {
-        let (ids, spare) = (self.ids.split_at_mut(lefts), self.spare.split_at_mut(lefts));
-        [Self { ids: ids.0, spare: spare.0 }, Self { ids: ids.1, spare: spare.1 }]
+        let sift_task = |(ids, spare): (&mut [u32], &mut [u32])| dispatch!(Level::new(), simd => sift(simd, ids, spare, test, codes));
+        let tasks = (ids.len() / ROWS_PER_TASK).clamp(1, rayon::current_num_threads());
+        let [lefts, rights] = if tasks == 1 {
+            sift_task((ids, spare))
+        } else {
+            let size = ids.len().div_ceil(tasks);
+            let tasks = ids.par_chunks_mut(size).zip(spare.par_chunks_mut(size));
+            let counts: Vec<_> = tasks.map(sift_task).collect();
+            let close_up = |rows: &mut [u32], side: usize| {
+                (1..counts.len()).fold(counts[0][side], |end, task| {
+                    rows.copy_within(task * size..task * size + counts[task][side], end);
+                    end + counts[task][side]
+                })
+            };
+            rayon::join(|| close_up(ids, 0), || close_up(spare, 1)).into()
+        };
+        let ((left, right_room), (right, left_room)) =
+            (ids.split_at_mut(lefts), spare.split_at_mut(rights));
+        [Self { ids: left, spare: left_room }, Self { ids: right, spare: right_room }]
     }
 }
 
-/// Fills `out` from the front with the rows that go left and from the back with the others.
-/// Returns how many go left.
-fn sift(ids: &[u32], out: &mut [u32], test: Test, codes: &[u8]) -> usize {
-    // Writing to both ends costs less than a branch that cannot be predicted. Four rows written at
-    // each end would meet at the last, so those go one by one.
-    let (batches, _) = ids[..ids.len().saturating_sub(4)].as_chunks();
-    let mut lefts = dispatch!(Level::new(), simd => sift_batches(simd, batches, out, test, codes));
-    let rest = &ids[batches.as_flattened().len()..];
-    for (unplaced, &row) in (0..rest.len()).rev().zip(rest) {
-        out[lefts + unplaced] = row;
-        out[lefts] = row;
-        lefts += usize::from(test.goes_left(codes[row as usize]));
-    }
-    lefts
-}
-
+/// Moves the rows that go left to the front of `ids` and the others to the front of `spare`, and
+/// counts both. Writing to both sides costs less than a branch that cannot be predicted.
 #[inline(always)]
-fn sift_batches<S: Simd>(
+fn sift<S: Simd>(
     simd: S,
-    batches: &[[u32; 16]],
-    out: &mut [u32],
+    ids: &mut [u32],
+    spare: &mut [u32],
     test: Test,
     codes: &[u8],
-) -> usize {
-    let (mut lefts, mut unplaced) = (0, out.len());
-    let mut gathered = [[0; 16]; 32];
-    for batches in batches.chunks(gathered.len()) {
-        // Gathered ahead, the codes do not hold up the stores that depend on them.
-        for (gathered, batch) in gathered.iter_mut().zip(batches) {
-            for (code, &row) in gathered.iter_mut().zip(batch) {
-                *code = codes[row as usize];
+) -> [usize; 2] {
+    let (whole, mut lefts, mut rights) = (ids.len() / 8 * 8, 0, 0);
+    let mut gathered = [[0; 8]; BATCH / 8];
+    for start in (0..whole).step_by(BATCH) {
+        let eights = ids[start..whole.min(start + BATCH)].as_chunks::<8>().0;
+        for (gathered, rows) in gathered.iter_mut().zip(eights) {
+            for (code, &row) in gathered.iter_mut().zip(rows) {
+                *code = codes[row as usize].into();
             }
         }
-        for (&gathered, batch) in gathered.iter().zip(batches) {
-            let sides = test.which_go_left(u8x16::simd_from(simd, gathered));
-            for (index, &four) in batch.as_chunks().0.iter().enumerate() {
-                let sides = (sides >> (4 * index)) as usize % 16;
-                let sorted = u32x4::simd_from(simd, four).swizzle_dyn(ORDERS[sides]);
-                unplaced -= 4;
-                sorted.store_slice(&mut out[lefts..][..4]);
-                sorted.store_slice(&mut out[lefts + unplaced..][..4]);
-                lefts += sides.count_ones() as usize;
-            }
+        for &gathered in &gathered[..eights.len()] {
+            let rows = u32x8::from_slice(simd, &ids[lefts + rights..][..8]);
+            let left = test.which_go_left(i32x8::simd_from(simd, gathered));
+            rows.compress(left).store_slice(&mut ids[lefts..][..8]);
+            rows.compress(!left).store_slice(&mut spare[rights..][..8]);
+            let count = left.to_bitmask().count_ones() as usize;
+            (lefts, rights) = (lefts + count, rights + 8 - count);
         }
     }
-    lefts
+    for at in whole..ids.len() {
+        let (row, left) = (ids[at], test.goes_left(codes[ids[at] as usize]));
+        (ids[lefts], spare[rights]) = (row, row);
+        (lefts, rights) = (lefts + usize::from(left), rights + usize::from(!left));
+    }
+    [lefts, rights]
 }
 
-/// For each set of four rows that go left, the bytes that put those first and the others last.
-const ORDERS: [[u8; 16]; 16] = {
-    let (mut orders, mut at) = ([[0; 16]; 16], 0);
-    while at < 16 * 16 {
-        let (sides, byte) = (at / 16, at % 16);
-        let row = byte / 4;
-        let earlier_lefts = (sides & ((1 << row) - 1_usize)).count_ones() as usize;
-        let place = if sides >> row & 1 == 1 { earlier_lefts } else { 3 - (row - earlier_lefts) };
-        orders[sides][4 * place + byte % 4] = byte as u8;
-        at += 1;
-    }
-    orders
-};
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Split;
+    use crate::bins::Plane;
 
-fn join_up<'p>(parts: impl Iterator<Item = &'p [u32]>, out: &mut [u32]) {
-    parts.fold(0, |start, part| {
-        out[start..][..part.len()].copy_from_slice(part);
-        start + part.len()
-    });
+    #[test]
+    fn rows_keep_their_order_on_each_side_on_any_number_of_threads() {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(3).build().unwrap();
+        let codes: Vec<u8> = (0..300_000_u64).map(|row| (row * row % 251) as u8).collect();
+        for (count, missing_left) in [(1, true), (8, false), (1029, true), (100_003, false)] {
+            let split = Split { column: 0, threshold: 140.0, missing_left, gain: 0.0 };
+            let test = Test::new(&split, &[Plane::new(0, (1..255).map(f64::from))]);
+            let mut ids: Vec<u32> = (0..count).map(|row| 2 * row).collect();
+            let expected: (Vec<u32>, Vec<u32>) =
+                ids.iter().partition(|&&row| test.goes_left(codes[row as usize]));
+            let rows = Rows { spare: &mut vec![0; ids.len()], ids: &mut ids };
+            let [left, right] = pool.install(|| rows.divide(test, &codes));
+            assert_eq!((left.ids.to_vec(), right.ids.to_vec()), expected);
+            assert_eq!([left.spare.len(), right.spare.len()], [left.ids.len(), right.ids.len()]);
+        }
+    }
 }

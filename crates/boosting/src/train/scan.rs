@@ -4,8 +4,8 @@
 
 use fearless_simd::{Level, dispatch, prelude::*};
 
+use super::block::Line;
 use super::gradients::{Pair, gradient, hessian};
-use super::histogram::Line;
 use super::stage::LANES;
 use crate::BoosterBuilder;
 
@@ -96,7 +96,7 @@ impl Search<'_> {
             })
         };
         // Leaving out the line of missing values sends them right.
-        let scans = [Some(scan(present)), (missing.0 != [0; LANES]).then(|| scan(lines))];
+        let scans = [Some(scan(present)), (*missing != [0; LANES]).then(|| scan(lines))];
         let (mut best, mut top) = (None, f32::NEG_INFINITY);
         for (lane, &column) in columns.iter().enumerate() {
             for (side, (scores, lasts)) in scans.iter().flatten().enumerate() {
@@ -107,8 +107,8 @@ impl Search<'_> {
         }
         let (lane, missing_left, last) = best?;
         let first = usize::from(!missing_left);
-        let (absent, code) = (missing.0[lane], first + last);
-        let left: Pair = lines[first..=code].iter().map(|line| line.0[lane]).sum();
+        let (absent, code) = (missing[lane], first + last);
+        let left: Pair = lines[first..=code].iter().map(|line| line[lane]).sum();
         // No threshold lies above every value, so missing values that stand alone go left.
         let alone = !missing_left && left + absent == self.sum;
         let (code, left) = if alone { (0, absent) } else { (code, left) };
@@ -142,7 +142,7 @@ impl Search<'_> {
             let mut sums = Sums::zero(simd);
             let (mut index, one) = (S::i32s::splat(simd, 0), S::i32s::splat(simd, 1));
             let (mut tops, mut lasts) = (lowest, index);
-            for Line(line) in lines {
+            for line in lines {
                 let (gradients, hessians) = sums.add(simd, &line[start..][..width]);
                 let others = all_hessians - hessians;
                 let mut valid = hessians.min(others).simd_gt(too_few);

@@ -9,7 +9,7 @@ use fearless_simd::{Level, dispatch, prelude::*, u8x16};
 
 use super::gradients::Pair;
 use crate::bins::{Binned, WINDOW};
-use crate::cache::{CACHE_LINE, prefetch};
+use crate::cache::prefetch;
 
 /// The columns of a group, which are summed and searched together.
 pub(super) const LANES: usize = WINDOW;
@@ -26,11 +26,8 @@ const SHELF: usize = ROWS_PER_PASS + 1;
 /// A power of two of bytes that holds all shelves, so that a mask can stand in for a bounds check.
 const ROOM: usize = (GROUPS_PER_BAND * SHELF * LANES).next_power_of_two();
 
-/// A table of codes with fewer bytes stays in the caches by itself.
-const CACHED: usize = 3 << 20;
-
-/// The rows that are summed between two requests to memory.
-pub(super) const BURST: usize = 12;
+/// The codes of some rows in one group, and the pair of each row.
+pub(super) type Shelf<'a> = (&'a [[u8; LANES]], &'a [Pair]);
 
 /// Neighbouring codes of a row, of which one shuffle picks those of a group.
 #[derive(Clone, Copy)]
@@ -97,8 +94,8 @@ impl Stage {
         unrolled!(1 2 3 4);
     }
 
-    /// The codes of the band's group number `shelf`, and the pair of each row.
-    pub fn rows(&self, shelf: usize) -> (&[[u8; LANES]], &[Pair]) {
+    /// The rows in the band's group number `shelf`.
+    pub fn rows(&self, shelf: usize) -> Shelf<'_> {
         (&self.codes.as_chunks().0[shelf * SHELF..][..self.pairs.len()], &self.pairs)
     }
 }
@@ -124,47 +121,35 @@ fn copy<S: Simd>(
     }
 }
 
-/// The rows of the next pass, which memory can deliver while this pass is summed.
+/// One cache line for each row of the next pass, which memory can deliver while this pass is summed.
+#[derive(Clone, Copy)]
 pub(super) struct Upcoming<'a> {
-    rows: std::slice::Chunks<'a, u32>,
-    /// The codes from the band's first column on.
-    codes: &'a [u8],
+    rows: &'a [u32],
+    first: *const u8,
     stride: usize,
-    /// How far after its first column the band's last one is.
-    reach: usize,
-    pairs: &'a [Pair],
 }
 
 impl<'a> Upcoming<'a> {
-    /// Nothing, if `rows` need no help. The band's `groups` take turns to ask for them.
-    pub fn new(
-        binned: &'a Binned,
+    /// What each group of the band of `columns` asks for. Spread thus, requests never queue.
+    pub fn shares(
+        binned: &Binned,
         columns: &[usize],
-        groups: usize,
-        pairs: &'a [Pair],
+        pairs: &[Pair],
         rows: &'a [u32],
-    ) -> Option<Self> {
-        let (first, last) = (columns[0], columns[columns.len() - 1]);
-        (binned.by_row.len() > CACHED).then(|| Self {
-            rows: rows.chunks(BURST.div_ceil(groups)),
-            codes: &binned.by_row[first..],
+    ) -> [Self; GROUPS_PER_BAND] {
+        let codes = |at: usize| Self {
+            rows,
+            first: &raw const binned.by_row[columns[at]],
             stride: binned.planes.len(),
-            reach: last - first,
-            pairs,
-        })
+        };
+        let pairs = Self { rows, first: pairs.as_ptr().cast(), stride: size_of::<Pair>() };
+        [codes(0), codes(columns.len() - 1), pairs, codes(columns.len() / 2)]
     }
 
-    /// Asks for a few more rows.
     #[inline(always)]
-    pub fn request(&mut self) {
-        for &row in self.rows.next().unwrap_or_default() {
-            let first = row as usize * self.stride;
-            prefetch(self.codes, first);
-            prefetch(self.codes, first + self.reach);
-            if self.reach > CACHE_LINE {
-                prefetch(self.codes, first + CACHE_LINE);
-            }
-            prefetch(self.pairs, row as usize);
+    pub fn request(self, slot: usize) {
+        if let Some(&row) = self.rows.get(slot) {
+            prefetch(self.first.wrapping_add(row as usize * self.stride));
         }
     }
 }

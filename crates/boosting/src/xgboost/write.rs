@@ -2,7 +2,6 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::{base_margin, refusal};
-use crate::objective::sigmoid;
 use crate::{Booster, Error, Node, Objective, Tree};
 
 /// What XGBoost writes as the parent of a root.
@@ -17,7 +16,9 @@ impl Booster {
     pub fn to_xgboost_json(&self) -> Result<String, Error> {
         let (objective, outputs, columns) = (self.objective(), self.outputs(), self.columns());
         let score = single(match objective {
-            Objective::Logistic => sigmoid(self.intercepts()[0]).clamp(1e-5, 1.0 - 1e-5),
+            Objective::Logistic => {
+                (1.0 + (-self.intercepts()[0]).exp()).recip().clamp(1e-5, 1.0 - 1e-5)
+            }
             Objective::Softmax => 0.0,
             Objective::SquaredError => self.intercepts()[0],
         })?;

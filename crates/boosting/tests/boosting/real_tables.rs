@@ -20,7 +20,7 @@ fn read(path: &Path) -> (Array2<f64>, Array1<usize>) {
     (cells.into_shape_with_order(shape).unwrap(), classes)
 }
 
-/// The log loss of the default settings over five folds, row i being in fold i mod 5.
+/// The log loss of the default settings over four sets of five folds, dealt 1 to 4 rows at a time.
 fn held_out_loss(x: &Array2<f64>, y: &Array1<usize>) -> f64 {
     let several = y.iter().any(|&class| class > 1);
     let recipe = Booster::builder().objective(if several {
@@ -28,13 +28,14 @@ fn held_out_loss(x: &Array2<f64>, y: &Array1<usize>) -> f64 {
     } else {
         Objective::Logistic
     });
-    let of_fold = |fold| {
-        let (test, train): (Vec<_>, Vec<_>) = (0..y.len()).partition(|row| row % 5 == fold);
+    let of_fold = |(run, fold): (usize, usize)| {
+        let (test, train): (Vec<_>, Vec<_>) = (0..y.len()).partition(|row| row / run % 5 == fold);
         let model = recipe.fit(&x.select(Axis(0), &train), &y.select(Axis(0), &train)).unwrap();
         let shares = model.probabilities(x).unwrap();
         test.into_iter().map(|row| -shares[[row, y[row]]].ln()).sum::<f64>()
     };
-    (0..5).map(of_fold).sum::<f64>() / y.len() as f64
+    let folds = (1..5).flat_map(|run| (0..5).map(move |fold| (run, fold)));
+    folds.map(of_fold).sum::<f64>() / (4 * y.len()) as f64
 }
 
 #[test]
@@ -46,10 +47,10 @@ fn held_out_loss_matches_xgboost_and_lightgbm() {
         let [xgboost, lightgbm] = ["xgboost", "lightgbm"].map(|peer| peers[peer].as_f64().unwrap());
         let losses = [held_out_loss(&x, &y), xgboost, lightgbm];
         println!("{name:50} {losses:.4?}");
-        // Where thresholds fall moves the loss: the peers differ from each other by up to 0.02.
-        assert!(losses[0] < xgboost.max(lightgbm) + 0.02, "{name}: {losses:?}");
+        // The best tables have losses near 0.01, to which a single row matters.
+        assert!(losses[0] < 1.01 * xgboost.max(lightgbm) + 0.0005, "{name}: {losses:?}");
         sums = std::array::from_fn(|side| sums[side] + losses[side]);
     }
     println!("{:50} {sums:.4?}", "sum");
-    assert!(sums[0] < 1.02 * sums[1].min(sums[2]), "{sums:?}");
+    assert!(sums[0] < 1.005 * sums[1].min(sums[2]), "{sums:?}");
 }

@@ -1,8 +1,7 @@
 //! The Matérn 5/2 correlation, eight points at a time.
 
-use std::f64::consts::LOG2_E;
-
-use fearless_simd::{Level, dispatch, f64x8, prelude::*, u64x8};
+use fearless_simd::{Level, dispatch, f64x8, prelude::*};
+use inrush_fault_core::math::exp;
 use nalgebra::DMatrix;
 use ndarray::ArrayView2;
 
@@ -84,32 +83,8 @@ pub(super) fn correlation<S: Simd>(
     }
     let squared = squared.min(FARTHEST * FARTHEST);
     let distance = squared.sqrt();
-    let (decay, linear) = (exp(simd, -distance), distance + 1.0);
+    let (decay, linear) = (exp(-distance), distance + 1.0);
     (squared.mul_add(1.0 / 3.0, linear) * decay, linear * decay * (1.0 / 3.0))
-}
-
-/// eˣ for x from −700 to 0, as 2ᵏ times a Taylor series in the remainder.
-#[inline(always)]
-fn exp<S: Simd>(simd: S, x: f64x8<S>) -> f64x8<S> {
-    /// Adding 1.5 · 2⁵² rounds to a whole number and leaves it in the low bits, here with its bias.
-    const ROUND: f64 = 6_755_399_441_055_744.0 + 1023.0;
-    const LN_2_PARTS: [f64; 2] = [0.693_147_180_369_123_8, 1.908_214_929_270_587_7e-10];
-    const TAYLOR: [f64; 14] = {
-        let (mut terms, mut power) = ([1.0; 14], 1);
-        while power < terms.len() {
-            terms[power] = terms[power - 1] / power as f64;
-            power += 1;
-        }
-        terms
-    };
-    let rounded = x.mul_add(LOG2_E, ROUND);
-    let whole = rounded - ROUND;
-    let rest = whole.mul_add(-LN_2_PARTS[1], whole.mul_add(-LN_2_PARTS[0], x));
-    let mut series = f64x8::splat(simd, 0.0);
-    for &term in TAYLOR.iter().rev() {
-        series = series.mul_add(rest, term);
-    }
-    series * (rounded.bitcast::<u64x8<S>>() << 52).bitcast::<f64x8<S>>()
 }
 
 #[cfg(test)]
