@@ -29,14 +29,14 @@ pub fn fit(
 ) -> Result<Autoencoder, Error> {
     settings.check()?;
     check::shape(x, 2)?;
-    check::finite(x)?;
     classes.map_or(Ok(()), |classes| check::length("labels", classes.len(), x.nrows()))?;
     let counts = classes.map_or(Ok(Vec::new()), check::class_counts)?;
     let at_once = settings.batch_size.max(Panel::rows(&counts)).max(BLOCK).min(x.nrows());
     settings.check_size(at_once, x.ncols(), counts.len())?;
 
     let scaler = settings.scaling.map(|scaling| scaling.fit(x)).transpose()?;
-    let x = &scaled(scaler.as_ref(), x, 0)?;
+    // NaN fails the scaling too, and is then named as what it is.
+    let x = &scaled(scaler.as_ref(), x, 0).or_else(|failure| check::finite(x).and(Err(failure)))?;
     let mut rng = seed::stream(settings.seed, 0);
     let held_out = settings.early_stopping.map(|stopping| stopping.held_out);
     let partition = Partition::new(x.rows(), classes, held_out, &mut rng)?;
@@ -137,7 +137,10 @@ impl Training<'_> {
         let mut stage = Stage::new(settings, source, stack, objective, self.batches.size());
         let mut validation = Validation::new(self.x, labels, held_out);
         while stage.steps_taken() < steps {
-            self.mask(&mut stage.stack);
+            // A few last steps are too few to recover from a change of mask.
+            if stage.steps_taken() == 0 || steps - stage.steps_taken() >= settings.round_steps {
+                self.mask(&mut stage.stack);
+            }
             self.round("training", &mut stage, steps)?;
             let (step, Some(stopping)) = (stage.steps_taken(), settings.early_stopping) else {
                 continue;

@@ -20,12 +20,13 @@ pub struct Layer {
 }
 
 impl Layer {
-    /// Glorot's uniform weights, with every unit on.
+    /// Glorot's uniform weights, with every unit on. The biases are drawn too: without any, a tanh
+    /// network starts as an odd function, and is slow to learn one that is not.
     pub fn random(inputs: usize, units: usize, activation: Activation, rng: &mut Rng) -> Self {
         let bound = (6.0 / (inputs + units) as f32).sqrt();
         Self {
             weights: Matrix::from_fn(inputs, units, |_, _| rng.random_range(-bound..bound)),
-            bias: Matrix::zeros(1, units),
+            bias: Matrix::from_fn(1, units, |_, _| rng.random_range(-bound..bound)),
             mask: Matrix::from_fn(1, units, |_, _| 1.0),
             activation,
         }

@@ -29,7 +29,7 @@
 //! 3. A softmax head goes on the last layer, the *code*, and the whole stack is trained on
 //!    cross-entropy. The reconstruction loss stays in the sum, so that the decoder keeps up.
 //!
-//! After a layer's pre-training, and before each round of step 3, its units are ranked by their
+//! After a layer's pre-training, and before each full round of step 3, its units are ranked by their
 //! mutual information with the class. The best ⌈`keep` × width⌉ stay on, and the rest give zero,
 //! in prediction too. The information is estimated from five equal-width bins of a unit's output,
 //! on at most 512 rows of each class, with all classes weighted alike.

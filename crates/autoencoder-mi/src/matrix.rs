@@ -5,10 +5,10 @@ use ndarray::ArrayView2;
 pub const LANES: usize = 16;
 
 /// A row-major matrix whose rows are whole, aligned vectors, so that no kernel has a remainder.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub struct Matrix {
     storage: Vec<f32>,
-    /// Where the first cache line of `storage` begins. A clone may lose speed, but nothing else.
+    /// Where the first cache line of `storage` begins.
     start: usize,
     rows: usize,
     columns: usize,
@@ -95,7 +95,17 @@ impl Matrix {
 
     /// Fills this matrix with the listed rows of `source`.
     pub fn gather(&mut self, source: &Self, rows: &[usize]) {
-        self.iter_mut().zip(rows).for_each(|(to, &row)| to.copy_from_slice(source.row(row)));
+        let (width, from) = (self.stride() / LANES, vectors(source.padded()));
+        dispatch!(Level::new(), simd => {
+            // One line of every row at a time keeps many reads from memory in flight.
+            for (to, rows) in vectors_mut(self.padded_mut()).chunks_mut(8 * width).zip(rows.chunks(8)) {
+                for vector in 0..width {
+                    for (place, &row) in rows.iter().enumerate() {
+                        to[place * width + vector] = load(simd, &from[row * width + vector]).to_array();
+                    }
+                }
+            }
+        });
     }
 
     /// Fills this matrix with the transpose of `source`.
@@ -110,6 +120,40 @@ impl Matrix {
         }
     }
 
+    /// Copies the rows without their padding to `packed`, from `start` on, and returns where they
+    /// end. One vector beyond that may be overwritten.
+    pub fn pack(&self, packed: &mut [f32], start: usize) -> usize {
+        dispatch!(Level::new(), simd => {
+            for (row, from) in self.padded().chunks_exact(self.stride()).enumerate() {
+                let to = &mut packed[start + row * self.columns..][..from.len()];
+                for (to, from) in vectors_mut(to).iter_mut().zip(vectors(from)) {
+                    *to = load(simd, from).to_array();
+                }
+            }
+        });
+        start + self.rows * self.columns
+    }
+
+    /// Becomes the sum of what [`pack`](Self::pack) put in each of `parts`, and returns its end.
+    pub fn unpack_sum(&mut self, parts: &[Vec<f32>], start: usize) -> usize {
+        let (stride, columns) = (self.stride(), self.columns);
+        dispatch!(Level::new(), simd => {
+            let zero = f32x16::splat(simd, 0.0);
+            let last_columns = f32x16::from_fn(simd, |lane| (stride - LANES + lane) as f32);
+            let inside = last_columns.simd_lt(columns as f32);
+            for (row, to) in self.padded_mut().chunks_exact_mut(stride).enumerate() {
+                for (column, to) in (0..).step_by(LANES).zip(vectors_mut(to)) {
+                    let mut sum = zero;
+                    for part in parts {
+                        sum += f32x16::from_slice(simd, &part[start + row * columns + column..][..LANES]);
+                    }
+                    *to = if column + LANES > columns { inside.select(sum, zero) } else { sum }.to_array();
+                }
+            }
+        });
+        start + self.rows * columns
+    }
+
     /// Adds `other`, which has this shape or is one row that repeats.
     pub fn add(&mut self, other: &Self) {
         dispatch!(Level::new(), simd => {
@@ -119,6 +163,15 @@ impl Matrix {
                 }
             }
         });
+    }
+}
+
+/// A derived clone would lose the alignment.
+impl Clone for Matrix {
+    fn clone(&self) -> Self {
+        let mut copy = self.zeros_like();
+        copy.padded_mut().copy_from_slice(self.padded());
+        copy
     }
 }
 

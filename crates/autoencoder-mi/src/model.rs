@@ -101,7 +101,7 @@ impl Autoencoder {
     }
 
     /// For each hidden layer, whether each unit is on. The mask dates from the start of the last
-    /// round, so that the weights are trained under it.
+    /// full round, so that the weights are trained under it.
     pub fn kept_units(&self) -> Vec<Vec<bool>> {
         self.0.stack.encoder.iter().map(Layer::kept).collect()
     }

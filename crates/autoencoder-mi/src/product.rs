@@ -5,8 +5,8 @@ use rayon::prelude::*;
 
 use crate::matrix::Matrix;
 
-/// The rows of the result that one thread computes at a time.
-const BAND: usize = 32;
+/// The rows of the result that are computed at a time. Every height of tile divides it.
+const BAND: usize = 48;
 /// Below this many multiplications, waking a thread costs more than it saves.
 const THREADED: usize = 1 << 22;
 
@@ -35,7 +35,7 @@ impl<const TRANSPOSED: bool> Product<'_, TRANSPOSED> {
             dispatch!(Level::new(), simd => self.band(simd, band * BAND, cells));
         };
         if cells.len() * self.right.rows() < THREADED {
-            write_band((0, cells));
+            cells.chunks_mut(band_len).enumerate().for_each(write_band);
         } else {
             cells.par_chunks_mut(band_len).enumerate().for_each(write_band);
         }
@@ -46,19 +46,23 @@ impl<const TRANSPOSED: bool> Product<'_, TRANSPOSED> {
     #[inline(always)]
     fn band<S: Simd>(self, simd: S, first: usize, cells: &mut [f32]) {
         let lanes = S::f32s::LEN;
-        let mut column = 0;
+        let (mut column, few_rows) = (0, cells.len() <= 3 * self.right.stride());
         while column < self.right.columns() {
             column += match (self.right.columns() - column).div_ceil(lanes) {
                 4.. if lanes == 16 => self.panel::<S, 4, 4>(simd, first, column, cells),
-                3 | 5.. => self.panel::<S, 4, 3>(simd, first, column, cells),
-                2 | 4 => self.panel::<S, 4, 2>(simd, first, column, cells),
+                left @ 3.. if left == 3 || few_rows => {
+                    self.panel::<S, 3, 3>(simd, first, column, cells)
+                }
+                2.. => self.panel::<S, 6, 2>(simd, first, column, cells),
                 _ => self.panel::<S, 8, 1>(simd, first, column, cells),
             };
         }
     }
 
-    /// Fills `VECTORS` vectors of each row, from `column` on, and returns the columns done.
+    /// Fills `VECTORS` vectors of each row, from `column` on, and returns the columns done. A tile
+    /// that overhangs the last row repeats that row.
     #[inline(always)]
+    #[allow(unsafe_code, reason = "checking each tile takes a fifth of a small product's time")]
     fn panel<S: Simd, const ROWS: usize, const VECTORS: usize>(
         self,
         simd: S,
@@ -66,49 +70,56 @@ impl<const TRANSPOSED: bool> Product<'_, TRANSPOSED> {
         column: usize,
         cells: &mut [f32],
     ) -> usize {
-        let (stride, lanes) = (self.right.stride(), S::f32s::LEN);
-        for (tile, rows) in cells.chunks_mut(ROWS * stride).enumerate() {
-            let sums = self.tile::<S, ROWS, VECTORS>(simd, first + tile * ROWS, column);
-            for (row, sums) in sums.iter().enumerate() {
-                let start = row * stride + column;
-                if let Some(to) = rows.get_mut(start..start + VECTORS * lanes) {
-                    to.chunks_exact_mut(lanes).zip(sums).for_each(|(to, sum)| sum.store_slice(to));
-                }
-            }
-        }
-        VECTORS * lanes
-    }
-
-    /// A tile that overhangs the last row repeats that row, or reads padding.
-    #[inline(always)]
-    fn tile<S: Simd, const ROWS: usize, const VECTORS: usize>(
-        self,
-        simd: S,
-        row: usize,
-        column: usize,
-    ) -> [[S::f32s; VECTORS]; ROWS] {
-        let (depth, lanes) = (self.right.rows(), S::f32s::LEN);
         let (left, left_stride) = (self.left.padded(), self.left.stride());
-        let (right, right_stride) = (self.right.padded(), self.right.stride());
-        let mut left_rows = [&left[..depth]; ROWS];
-        if !TRANSPOSED {
-            for (offset, values) in left_rows.iter_mut().enumerate() {
-                *values = &left[(row + offset).min(self.left.rows() - 1) * left_stride..][..depth];
+        let (right, stride) = (self.right.padded(), self.right.stride());
+        let (depth, lanes, rows) = (self.right.rows(), S::f32s::LEN, cells.len() / stride);
+        let width = VECTORS * lanes;
+        let ([left_rows, left_columns], [row_step, inner_step]) = match TRANSPOSED {
+            true => ([depth, first + rows], [1, left_stride]),
+            false => ([first + rows, depth], [left_stride, 1]),
+        };
+        assert!(
+            left_rows <= self.left.rows()
+                && left_columns <= left_stride
+                && column + width <= stride
+        );
+        for top in (0..rows).step_by(ROWS) {
+            let row = |offset: usize| (top + offset).min(rows - 1);
+            let mut starts = [left.as_ptr(); ROWS];
+            for (offset, start) in starts.iter_mut().enumerate() {
+                *start = start.wrapping_add((first + row(offset)) * row_step);
             }
-        }
-        let mut sums = [[S::f32s::splat(simd, 0.0); VECTORS]; ROWS];
-        for inner in 0..depth {
-            let across = &right[inner * right_stride + column..][..VECTORS * lanes];
-            let down = if TRANSPOSED { &left[inner * left_stride + row..][..ROWS] } else { &[] };
-            for offset in 0..ROWS {
-                let factor = if TRANSPOSED { down[offset] } else { left_rows[offset][inner] };
-                for (vector, sum) in sums[offset].iter_mut().enumerate() {
-                    let values = S::f32s::from_slice(simd, &across[vector * lanes..][..lanes]);
-                    *sum = values.mul_add(factor, *sum);
+            let mut sums = [[S::f32s::splat(simd, 0.0); VECTORS]; ROWS];
+            for inner in 0..depth {
+                // SAFETY: `right` has `depth` rows, and the panel lies within each.
+                let across = unsafe {
+                    right.get_unchecked(inner * stride + column..).get_unchecked(..width)
+                };
+                let mut values = [S::f32s::splat(simd, 0.0); VECTORS];
+                for (vector, values) in values.iter_mut().enumerate() {
+                    *values = S::f32s::from_slice(simd, &across[vector * lanes..][..lanes]);
+                }
+                for (sums, start) in sums.iter_mut().zip(starts) {
+                    // SAFETY: the assertion keeps both the row and the column within `left`.
+                    let factor = unsafe { *start.add(inner * inner_step) };
+                    for (sum, values) in sums.iter_mut().zip(values) {
+                        *sum = values.mul_add(factor, *sum);
+                    }
+                }
+            }
+            for (offset, sums) in sums.iter().enumerate() {
+                // SAFETY: `cells` has `rows` rows, and the panel lies within each.
+                let to = unsafe {
+                    cells
+                        .get_unchecked_mut(row(offset) * stride + column..)
+                        .get_unchecked_mut(..width)
+                };
+                for (vector, sum) in sums.iter().enumerate() {
+                    sum.store_slice(&mut to[vector * lanes..][..lanes]);
                 }
             }
         }
-        sums
+        width
     }
 }
 

@@ -32,6 +32,13 @@ impl Stack {
         self.encoder.iter().chain(&self.head)
     }
 
+    /// Switches on the units that are on in `other`, which has the same shape.
+    pub fn mask_like(&mut self, other: &Self) {
+        for (layer, other) in self.encoder.iter_mut().zip(&other.encoder) {
+            layer.mask.padded_mut().copy_from_slice(other.mask.padded());
+        }
+    }
+
     /// Refuses a deserialised stack whose layers do not join up.
     pub fn check_saved(&self) -> Result<(), InputError> {
         let joined = |reader: &[Layer]| {

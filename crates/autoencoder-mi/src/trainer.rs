@@ -3,7 +3,7 @@
 use fearless_simd::{Level, dispatch, prelude::*};
 
 use crate::layer::Layer;
-use crate::matrix::{Matrix, load, vectors, vectors_mut};
+use crate::matrix::{LANES, Matrix, load, vectors, vectors_mut};
 use crate::objective::{Labels, Sparsity, cross_entropy, squared_error};
 use crate::optimizer::{Descent, Gradient};
 use crate::product::{multiply, multiply_transposed};
@@ -41,7 +41,13 @@ impl Pass {
 
     fn backward(&mut self, layer: &Layer, input: &Matrix, input_delta: Option<&mut Matrix>) {
         self.undo_activation(layer);
-        multiply_transposed(input, &self.delta, &mut self.weights.latest);
+        if layer.units() <= 4 && layer.inputs() >= 32 {
+            // A row of so few units would leave most of each vector empty.
+            multiply_transposed(&self.delta, input, &mut self.transposed_weights);
+            self.weights.latest.transpose(&self.transposed_weights);
+        } else {
+            multiply_transposed(input, &self.delta, &mut self.weights.latest);
+        }
         if let Some(input_delta) = input_delta {
             self.transposed_weights.transpose(&layer.weights);
             multiply(&self.delta, &self.transposed_weights, input_delta);
@@ -158,12 +164,19 @@ impl<'a> Trainer<'a> {
         loss
     }
 
-    /// Adds the gradients that `other` found on other rows of the batch.
-    pub fn absorb(&mut self, other: &mut Self) {
-        for (pass, other) in self.passes().zip(other.passes()) {
-            pass.weights.latest.add(&other.weights.latest);
-            pass.bias.latest.add(&other.bias.latest);
-        }
+    /// The length of the gradients when they are [packed](Matrix::pack) end to end.
+    pub fn packed_len(&mut self) -> usize {
+        self.gradients().map(|gradient| gradient.rows() * gradient.columns()).sum::<usize>() + LANES
+    }
+
+    /// Packs the gradients last found, those of one part of a batch.
+    pub fn hand_in(&mut self, part: &mut [f32]) {
+        self.gradients().fold(0, |start, gradient| gradient.pack(part, start));
+    }
+
+    /// Takes the sum of all the `parts` that were handed in as the gradients last found.
+    pub fn absorb(&mut self, parts: &[Vec<f32>]) {
+        self.gradients().fold(0, |start, gradient| gradient.unpack_sum(parts, start));
     }
 
     /// Takes one step down the gradients last found.
@@ -174,6 +187,10 @@ impl<'a> Trainer<'a> {
             descent.update(&mut layer.weights, &mut pass.weights, weight_decay);
             descent.update(&mut layer.bias, &mut pass.bias, 0.0);
         }
+    }
+
+    fn gradients(&mut self) -> impl Iterator<Item = &mut Matrix> {
+        self.passes().flat_map(|pass| [&mut pass.weights.latest, &mut pass.bias.latest])
     }
 
     /// In the order of [`Stack::layers`].

@@ -29,12 +29,13 @@ pub struct Source<'a> {
 
 /// What one stage of the training keeps from step to step.
 pub struct Stage<'a> {
+    /// As of the last round. Its masks may be changed between rounds.
     pub stack: Stack,
     pub losses: Vec<Loss>,
     source: Source<'a>,
-    shards: Vec<Shard<'a>>,
-    descent: Descent,
-    weight_decay: f32,
+    workers: Vec<Worker<'a>>,
+    /// The gradient of each shard in the last step and in this one, unless there is just one shard.
+    parts: [Vec<Vec<f32>>; 2],
 }
 
 impl<'a> Stage<'a> {
@@ -63,14 +64,17 @@ impl<'a> Stage<'a> {
                 loss: 0.0,
             }
         };
-        Self {
-            shards: (0..count).map(shard).collect(),
+        let each = count >> rayon::current_num_threads().min(count).ilog2();
+        let worker = |first: usize| Worker {
+            shards: (first..first + each).map(&shard).collect(),
+            stack: stack.clone(),
             descent: Descent::new(settings.optimizer, settings.learning_rate),
             weight_decay: settings.weight_decay as f32,
-            losses: Vec::new(),
-            stack,
-            source,
-        }
+        };
+        let mut workers: Vec<_> = (0..count).step_by(each).map(worker).collect();
+        let len = workers[0].shards[0].trainer.packed_len();
+        let parts = [(); 2].map(|()| if count > 1 { vec![vec![0.0; len]; count] } else { vec![] });
+        Self { workers, parts, losses: Vec::new(), stack, source }
     }
 
     pub fn steps_taken(&self) -> usize {
@@ -84,10 +88,20 @@ impl<'a> Stage<'a> {
         batches: &mut Batches,
         rng: &mut Rng,
     ) -> Result<(), Error> {
-        let threaded = self.shards.len() > 1;
-        let mut run = || (0..steps).map(|_| f64::from(self.step(batches.deal(rng), rng))).sum();
-        // From inside the pool, each step finds the threads still awake.
-        let total: f64 = if threaded { rayon::scope(|_| run()) } else { run() };
+        self.workers.iter_mut().for_each(|worker| worker.stack.mask_like(&self.stack));
+        if self.parts[0].is_empty() {
+            let whole = &mut self.workers[0];
+            for _ in 0..steps {
+                whole.shards[0].differentiate(&self.source, &whole.stack, batches.deal(rng), rng);
+                whole.descend();
+            }
+        } else {
+            // From inside the pool, each step finds the threads still awake.
+            rayon::scope(|_| self.share_steps(steps, batches, rng));
+        }
+        self.stack = self.workers[0].stack.clone();
+        let shards = self.workers.iter_mut().flat_map(|worker| &mut worker.shards);
+        let total: f64 = shards.map(|shard| std::mem::take(&mut shard.loss)).sum();
         let (step, value) = (self.steps_taken() + steps, (total / steps as f64) as f32);
         if !(value.is_finite() && self.stack.layers().all(Layer::is_finite)) {
             return Err(Error::Diverged { step });
@@ -96,37 +110,57 @@ impl<'a> Stage<'a> {
         Ok(())
     }
 
-    fn step(&mut self, rows: &[usize], rng: &mut Rng) -> f32 {
-        let (source, stack) = (&self.source, &self.stack);
-        if let [whole] = &mut self.shards[..] {
-            whole.differentiate(source, stack, rows, rng);
-        } else {
-            let seed = rng.random();
-            self.shards.par_iter_mut().for_each(|shard| {
-                shard.differentiate(
-                    source,
-                    stack,
-                    rows,
-                    &mut seed::stream(seed, shard.first as u64),
-                );
-            });
+    /// One pass over the workers finishes a step and starts the next, so they meet once a step.
+    fn share_steps(&mut self, steps: usize, batches: &mut Batches, rng: &mut Rng) {
+        let (source, each) = (&self.source, self.workers[0].shards.len());
+        let [mut last, mut next] = self.parts.each_mut().map(Vec::as_mut_slice);
+        for step in 0..=steps {
+            let batch = (step < steps).then(|| (batches.deal(rng), rng.random()));
+            self.workers.par_iter_mut().zip(next.par_chunks_mut(each)).for_each(
+                |(worker, next)| {
+                    if step > 0 {
+                        worker.shards[0].trainer.absorb(last);
+                        worker.descend();
+                    }
+                    let Some((rows, seed)) = batch else { return };
+                    for (shard, part) in worker.shards.iter_mut().zip(next) {
+                        let rng = &mut seed::stream(seed, shard.first as u64);
+                        shard.differentiate(source, &worker.stack, rows, rng);
+                        shard.trainer.hand_in(part);
+                    }
+                },
+            );
+            (last, next) = (next, last);
         }
-        let (first, others) = self.shards.split_at_mut(1);
-        let trainer = &mut first[0].trainer;
-        others.iter_mut().for_each(|other| trainer.absorb(&mut other.trainer));
-        trainer.descend(&mut self.stack, &mut self.descent, self.weight_decay);
-        self.shards.iter().map(|shard| shard.loss).sum()
     }
 }
 
-/// The working space for one thread's rows of each batch.
+/// One thread's shards. Every worker makes the same update to weights of its own, which costs less
+/// than sending new weights from one core to the others.
+#[repr(align(128))]
+struct Worker<'a> {
+    shards: Vec<Shard<'a>>,
+    stack: Stack,
+    descent: Descent,
+    weight_decay: f32,
+}
+
+impl Worker<'_> {
+    fn descend(&mut self) {
+        self.shards[0].trainer.descend(&mut self.stack, &mut self.descent, self.weight_decay);
+    }
+}
+
+/// The working space for some rows of each batch, on cache lines of its own.
+#[repr(align(128))]
 struct Shard<'a> {
     first: usize,
     trainer: Trainer<'a>,
     /// The rows, and then the output of each frozen layer.
     signals: Vec<Matrix>,
     noisy: Matrix,
-    loss: f32,
+    /// The sum over the steps of this round.
+    loss: f64,
 }
 
 impl Shard<'_> {
@@ -140,6 +174,6 @@ impl Shard<'_> {
         let clean = &self.signals[source.frozen.len()];
         let input =
             source.noise.as_ref().map_or(clean, |noise| noise.add_to(clean, &mut self.noisy, rng));
-        self.loss = self.trainer.differentiate(stack, input, clean, rows);
+        self.loss += f64::from(self.trainer.differentiate(stack, input, clean, rows));
     }
 }

@@ -56,7 +56,7 @@ fn masked_stack(activation: Activation, rng: &mut seed::Rng) -> Stack {
         bias: Matrix::from_fn(1, units, |_, _| rng.random_range(0.1..0.5)),
         ..Layer::random(inputs, units, activation, rng)
     };
-    let mut encoder = vec![layer(3, 18, activation), layer(18, 4, activation)];
+    let mut encoder = vec![layer(3, 34, activation), layer(34, 4, activation)];
     encoder[0].set_kept(|unit| unit % 5 != 1);
     encoder[1].set_kept(|unit| unit != 2);
     let decoder = vec![layer(4, 18, activation), layer(18, 3, Activation::Linear)];
@@ -113,7 +113,12 @@ fn the_parts_of_a_batch_add_up_to_the_whole() {
             (trainer.differentiate(&stack, &x.select(rows), &x.select(rows), rows), trainer)
         });
     assert!((first.0 + second.0 - whole.0).abs() < 1e-6);
-    first.1.absorb(&mut second.1);
+    let parts = [&mut first.1, &mut second.1].map(|trainer| {
+        let mut part = vec![0.0; trainer.packed_len()];
+        trainer.hand_in(&mut part);
+        part
+    });
+    first.1.absorb(&parts);
     for (sum, whole) in first.1.passes().zip(whole.1.passes()) {
         for (sum, whole) in [(&sum.weights, &whole.weights), (&sum.bias, &whole.bias)] {
             approx::assert_abs_diff_eq!(widen(&sum.latest), widen(&whole.latest), epsilon = 1e-6);

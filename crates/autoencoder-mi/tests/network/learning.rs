@@ -134,6 +134,14 @@ fn a_seed_gives_the_same_bits_at_any_thread_count() {
         pool.install(|| builder.clone().seed(seed).fit(&x, &classes).unwrap().scores(x.view()))
     };
     assert_eq!(on(1, 5), on(3, 5));
+    // Eight shards, of which each thread takes eight, four or one.
+    let sharded = |threads| {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+        pool.install(|| {
+            builder.clone().layers([40, 33]).keep(0.8).batch_size(800).fit(&x, &classes)
+        })
+    };
+    assert!([3, 8].iter().all(|&threads| sharded(threads).unwrap() == sharded(1).unwrap()));
     assert_ne!(on(1, 5), on(1, 6));
 }
 
