@@ -9,6 +9,7 @@ use crate::Error;
 /// The settings of a [`GaussianProcess`].
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
+#[must_use]
 pub struct GaussianProcessBuilder {
     isotropic: bool,
     prior: bool,

@@ -23,6 +23,7 @@ impl Direction {
 /// The settings of a [`Search`].
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
+#[must_use]
 pub struct SearchBuilder {
     pub(super) acquisition: Acquisition,
     pub(super) initial_points: usize,

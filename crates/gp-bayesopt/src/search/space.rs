@@ -20,6 +20,7 @@ use crate::{Error, MAX_COLUMNS};
 /// ```
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(transparent)]
+#[must_use]
 pub struct Space {
     parameters: Vec<(String, Domain)>,
 }

@@ -1,8 +1,10 @@
 use std::collections::HashSet;
 use std::ops::ControlFlow;
 
-use gp_bayesopt::{Acquisition, Direction, Error, Outcome, Progress, Search, Space, Step, Trial};
-use inrush_fault_core::seed;
+use gp_bayesopt::{
+    Acquisition, Direction, Error, Outcome, Progress, Search, SearchBuilder, Space, Step, Trial,
+};
+use inrush_fault_core::{seed, stats};
 use proptest::prelude::*;
 use rand::RngExt;
 
@@ -19,19 +21,30 @@ fn best(search: &Search) -> f64 {
     search.best().unwrap().value().unwrap()
 }
 
+/// Another processor rounds differently, which sends a search down another path as a new seed would.
+/// So a statistic is judged by its median over seeds, or with a margin far beyond their spread.
+fn median_over(seeds: u64, statistic: impl Fn(u64) -> f64) -> f64 {
+    stats::median((0..seeds).map(statistic)).unwrap()
+}
+
 #[test]
 fn every_acquisition_beats_blind_sampling_in_both_directions() {
-    let blind = Search::builder().trials(30).initial_points(30).maximize(&square(), dome).unwrap();
+    let thirty = Search::builder().trials(30);
+    let highest = |builder: &SearchBuilder, seed| {
+        best(&builder.clone().seed(seed).maximize(&square(), dome).unwrap())
+    };
+    let blind = median_over(101, |seed| highest(&thirty.clone().initial_points(30), seed));
     for acquisition in [
         Acquisition::ExpectedImprovement,
         Acquisition::ProbabilityOfImprovement { margin: 0.01 },
         Acquisition::UpperConfidenceBound { kappa: 2.0 },
         Acquisition::AdaptivePi { ideal: 0.0 },
     ] {
-        let builder = Search::builder().trials(30).acquisition(acquisition);
-        let highest = best(&builder.maximize(&square(), dome).unwrap());
-        assert!(highest > best(&blind) / 10.0, "{acquisition:?} reached {highest}");
-        assert_eq!(best(&builder.minimize(&square(), |trial| -dome(trial)).unwrap()), -highest);
+        let builder = thirty.clone().acquisition(acquisition);
+        let typical = median_over(7, |seed| highest(&builder, seed));
+        assert!(typical > blind / 10.0, "{acquisition:?} reached {typical} against {blind}");
+        let lowest = builder.clone().seed(0).minimize(&square(), |trial| -dome(trial)).unwrap();
+        assert_eq!(best(&lowest), -highest(&builder, 0));
     }
 }
 
@@ -42,23 +55,20 @@ fn rosenbrocks_valley_is_followed_to_its_end() {
         let (x, y) = (trial.real("x")?, trial.real("y")?);
         Some((1.0 - x).powi(2) + 100.0 * (y - x * x).powi(2))
     });
-    assert!(best(&search.unwrap()) < 0.05);
+    assert!(best(&search.unwrap()) < 0.01);
 }
 
 #[test]
-fn restarts_find_a_narrow_peak_that_a_settled_search_misses() {
-    let peaks = |trial: &Trial| {
-        let gap = (trial.values()[0] + 0.6).hypot(trial.values()[1] - 0.5);
-        dome(trial).max(1.0 - 60.0 * gap * gap)
+fn a_settled_search_looks_elsewhere_unless_restarts_are_off() {
+    let far_and_late = |restarts, seed| {
+        let builder = Search::builder().trials(50).restarts(restarts).seed(seed);
+        let search = builder.maximize(&square(), dome).unwrap();
+        assert!(best(&search) > -1e-4, "{}", best(&search));
+        search.trials()[15..].iter().filter(|trial| dome(trial) < -0.1).count() as f64
     };
-    let finds = |restarts| {
-        let builder = |seed| Search::builder().trials(90).restarts(restarts).seed(seed);
-        (0..8)
-            .filter(|&seed| best(&builder(seed).maximize(&square(), peaks).unwrap()) > 0.5)
-            .count()
-    };
-    let (with, without) = (finds(true), finds(false));
-    assert!(with > without, "{with} against {without}");
+    let [with, without] = [true, false].map(|on| median_over(5, |seed| far_and_late(on, seed)));
+    // Two fresh sets of initial points make it about 19 against 6.
+    assert!(with >= without + 7.0, "{with} against {without}");
 }
 
 #[test]
@@ -86,16 +96,21 @@ fn a_planted_optimum_is_found_among_every_kind_of_parameter() {
 
 #[test]
 fn failed_trials_do_not_end_the_search_and_their_region_is_avoided() {
-    let search = Search::builder().trials(40).maximize(&square(), |trial| match trial.values() {
-        [x, _] if *x < -0.5 => None,
-        [x, _] if *x < 0.0 => Some(f64::NAN),
-        [_, y] if *y > 0.5 => Some(f64::INFINITY),
-        _ => Some(dome(trial)),
+    let late_failures = median_over(9, |seed| {
+        let builder = Search::builder().trials(40).seed(seed);
+        let search = builder.maximize(&square(), |trial| match trial.values() {
+            [x, _] if *x < -0.5 => None,
+            [x, _] if *x < 0.0 => Some(f64::NAN),
+            [_, y] if *y > 0.5 => Some(f64::INFINITY),
+            _ => Some(dome(trial)),
+        });
+        let search = search.unwrap();
+        assert!(best(&search) > -2e-3, "{}", best(&search));
+        search.trials()[10..].iter().filter(|trial| trial.outcome() == Outcome::Failed).count()
+            as f64
     });
-    let search = search.unwrap();
-    let late_failures =
-        search.trials()[10..].iter().filter(|trial| trial.outcome() == Outcome::Failed).count();
-    assert!(best(&search) > -2e-3 && late_failures < 10, "{} and {late_failures}", best(&search));
+    // Blind trials would fail 19 times in those 30.
+    assert!(late_failures < 10.0, "{late_failures}");
 
     let misspelt = Search::builder().trials(15).maximize(&square(), |trial| trial.real("z"));
     assert_eq!(misspelt, Err(Error::NoResult { trials: 15 }));
@@ -136,7 +151,7 @@ fn under_noise(initial_points: usize, seeds: u64) -> (f64, f64) {
 
 #[test]
 fn under_noise_the_recommendation_beats_the_luckiest_trial_and_searching_beats_sampling() {
-    let ((sampled, luckiest), (searched, _)) = (under_noise(50, 40), under_noise(10, 12));
+    let ((sampled, luckiest), (searched, _)) = (under_noise(50, 60), under_noise(10, 20));
     assert!(searched > sampled && sampled > luckiest, "{searched}, {sampled} and {luckiest}");
 }
 
