@@ -65,8 +65,8 @@ fn candidate(settings: &VmdBuilder, spectrum: &Spectrum) -> Result<Candidate, Er
     for (index, (mode, &centre)) in solution.spectra.outer_iter().zip(&solution.centres).enumerate()
     {
         residual -= &mode;
-        // A mode that the user pinned at zero is wanted however faint it is.
-        if !(settings.dc && index == 0) {
+        // Beside others, a mode that the user pinned at zero is wanted however faint it is.
+        if !(settings.dc && index == 0 && settings.modes > 1) {
             prominence = prominence.min(power(mode) / background(settings, spectrum, centre));
         }
     }

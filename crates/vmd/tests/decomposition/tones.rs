@@ -106,6 +106,17 @@ fn the_suggested_count_is_the_number_of_planted_tones() {
 }
 
 #[test]
+fn a_dc_mode_counts_alone_only_if_there_is_a_level_and_always_beside_a_tone() {
+    for seed in 0..10 {
+        let noise = chord(600, &[], 1.0, seed);
+        let count = |signal| Vmd::builder().dc(true).suggest_modes(&signal, 4).unwrap().suggested;
+        assert_eq!(count(&noise + 2.0), Some(1), "{seed}");
+        assert_eq!(count(&noise + tone(600, 0.2, 2.0)), Some(2), "{seed}");
+        assert_eq!(count(noise), None, "{seed}");
+    }
+}
+
+#[test]
 fn a_faint_tone_counts_as_a_mode() {
     let signal = chord(1000, &[(0.002, 1.0), (0.024, 0.25), (0.288, 0.0625)], 0.02, 1);
     let found = Vmd::builder().suggest_modes(&signal, 6).unwrap();
