@@ -1,7 +1,7 @@
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
-use inrush_fault_core::{Progress, check};
+use inrush_fault_core::{Progress, check, memory};
 use ndarray::{Array2, ArrayView2, AsArray, Ix2};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -150,7 +150,8 @@ impl Index {
         k: usize,
         progress: Progress<'_>,
     ) -> Result<Neighbors, Error> {
-        let (mut rows, mut distances) = (vec![0; order.len() * k], vec![0.0; order.len() * k]);
+        let (mut rows, mut distances) =
+            (memory::zeros(order.len() * k), memory::zeros(order.len() * k));
         let mut places: Vec<_> =
             rows.chunks_mut(k).zip(distances.chunks_mut(k)).map(Some).collect();
         let mut tasks: Vec<_> = (order.iter())

@@ -56,7 +56,7 @@ impl TileTree {
     /// `points` are distinct and in spatial order, and `rows` has the row number of each.
     pub fn new(points: Points, rows: Vec<usize>) -> Self {
         // Boxes rule out little in many columns, so there they are tested less often.
-        let leaf_len = TILE * points.columns.div_ceil(3).next_power_of_two().clamp(1, 8);
+        let leaf_len = TILE * points.columns.div_ceil(3).next_power_of_two().clamp(1, 16);
         let leaf = |start: usize| {
             let run = start..rows.len().min(start + leaf_len);
             let bounds = bounds(&points, run.clone());

@@ -156,7 +156,11 @@ impl<'a, S: Simd> Search<'a, S> {
     #[inline(always)]
     fn offer(&mut self, query: usize, first: usize, points: u64) {
         for point in bits(points) {
-            self.best.offer(query, self.measure(query, first + point));
+            let found = self.measure(query, first + point);
+            // The filter of a leaf that holds a far outlier lets most of its points through.
+            if found.squared <= self.block.reach[query] {
+                self.best.offer(query, found);
+            }
         }
         self.block.reach[query] = widened(self.best.worst(query));
     }
