@@ -11,7 +11,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import get_args
 
-from harness import HERE, Case, Tier
+from harness import HERE, Case, Quality, Tier
 
 TOPICS = sorted(path.parent.name for path in HERE.glob("*/cases.py"))
 
@@ -43,6 +43,10 @@ def duration(seconds: float) -> str:
     return f"{seconds * scale:.3g} {unit}"
 
 
+def both(first: Quality, second: Quality) -> Quality:
+    return Quality(first.as_good and second.as_good, f"{first.figures}; {second.figures}")
+
+
 def measure(case: Case) -> Row:
     ours = case.ours()
     peers = {name: run() for name, run in case.peers.items()}
@@ -53,6 +57,8 @@ def measure(case: Case) -> Row:
         raise ValueError(f"{case.name} has peers but no judge of quality")
     fastest = min(times, key=times.__getitem__)
     verdicts = {name: case.judge(ours.answer, run.answer) for name, run in peers.items()}
+    if case.audit:
+        verdicts = {name: both(verdict, case.audit(name)) for name, verdict in verdicts.items()}
     worse = [f"against {name}: {verdict.figures}" for name, verdict in verdicts.items() if not verdict.as_good]
     quality = "; ".join(worse) or verdicts[fastest].figures
     return Row(case.name, ours.seconds, fastest, times[fastest], case.goal, not worse, quality, ours.peak_mib, times)

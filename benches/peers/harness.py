@@ -6,7 +6,8 @@ import json
 import subprocess
 import tempfile
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
+from contextvars import ContextVar, copy_context
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
@@ -17,7 +18,7 @@ import numpy as np
 HERE = Path(__file__).parent
 
 # Work is repeated for at least this many runs and seconds, but not once it has taken the last figure.
-RUNS, AT_LEAST_S, AT_MOST_S = 3, 0.3, 4.0
+TIMING = ContextVar("TIMING", default=(3, 0.3, 4.0))
 
 Tier = Literal["goal", "shape", "large"]
 
@@ -49,18 +50,34 @@ class Case:
     peers: Mapping[str, Callable[[], Run]] = field(default_factory=dict)
     judge: Callable[[Any, Any], Quality] | None = None
     goal: float = 2.0
+    audit: Callable[[str], Quality] | None = None
+    """Compares us with the named peer over further seeds, where one run is mostly luck."""
+
+
+def untimed(runner: Callable[[], Run]) -> Any:
+    """The answer of a single run."""
+    context = copy_context()
+    context.run(TIMING.set, (1, 0.0, 0.0))
+    return context.run(runner).answer
+
+
+def on_average(what: str, shortfalls: Sequence[float], allowed: float) -> Quality:
+    """Judges the mean of our shortfall from a peer, under each of several seeds."""
+    mean, error = np.mean(shortfalls), np.std(shortfalls, ddof=1) / len(shortfalls) ** 0.5
+    return Quality(bool(mean <= allowed), f"{what} {mean:+.2%} ± {error:.2%} over {len(shortfalls)} seeds")
 
 
 def best_time(work: Callable[[], Any]) -> Run:
     """The fastest of several runs. Warm a JIT up before, as slow work runs only once."""
     times: list[float] = []
     spent = 0.0
+    runs, at_least_s, at_most_s = TIMING.get()
     while True:
         start = time.perf_counter()
         answer = work()
         times.append(time.perf_counter() - start)
         spent += times[-1]
-        if spent >= AT_MOST_S or (len(times) >= RUNS and spent >= AT_LEAST_S):
+        if spent >= at_most_s or (len(times) >= runs and spent >= at_least_s):
             return Run(min(times), answer)
 
 
@@ -79,7 +96,7 @@ def run_rust(example: str, **inputs: Any) -> Run:
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         (folder / "answers").mkdir()
-        settings: dict[str, Any] = {"timing": [RUNS, AT_LEAST_S, AT_MOST_S]}
+        settings: dict[str, Any] = {"timing": TIMING.get()}
         for name, value in inputs.items():
             if isinstance(value, np.ndarray):
                 np.save(folder / f"{name}.npy", value)

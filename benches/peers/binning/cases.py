@@ -2,7 +2,8 @@
 
 Ours are made by ChiMerge where its test of significance guards a short column against noise, and
 otherwise by the optimal search. Bins are judged by their log loss on new rows: the information
-value of the training rows also rewards fitting noise.
+value of the training rows also rewards fitting noise. The optimal search, which maximises that value,
+must also reach 99% of the peer's.
 """
 
 from __future__ import annotations
@@ -57,12 +58,13 @@ class Problem:
     missing: float = 0.0
     few_values: bool = False
     step: int = 1
+    balanced: bool = False
+    """Half the rows are positive, not a fifth. Otherwise fastbinning gives up, and returns one bin."""
 
     def draw(self, rows: int, stream: int) -> tuple[Floats, Labels]:
         """Normal, log-normal and rounded columns, whose mean moves with the label by up to 1.5."""
         rng = np.random.default_rng([self.seed, rows, stream])
-        # fastbinning gives up on unbalanced labels, and returns one bin.
-        y = (rng.random(rows) < (0.5 if self.monotone else 0.2)).astype(np.int32)
+        y = (rng.random(rows) < (0.5 if self.balanced else 0.2)).astype(np.int32)
         x = rng.standard_normal((rows, self.columns)) + np.outer(y, np.linspace(-1.5, 1.5, self.columns))
         x = x.round() if self.few_values else x
         x[:, 1::3] = np.exp(x[:, 1::3])
@@ -78,18 +80,22 @@ class Problem:
     def unseen(self) -> tuple[Floats, Labels]:
         return self.draw(10_000, 1)
 
+    @property
+    def optimal(self) -> bool:
+        return self.monotone or self.rows > SHORT
+
     def ours(self) -> Run:
         x, y = (part.repeat(self.step, axis=0) for part in self.table)
-        method = "optimal" if self.monotone or self.rows > SHORT else "chi_merge"
+        method = "optimal" if self.optimal else "chi_merge"
         trend = "monotone" if self.monotone else "any"
         settings = {"method": method, "trend": trend, "max_bins": MAX_BINS, "min_bin_share": MIN_SHARE}
         return run_rust("binning", x=x, y=y > 0, step=self.step, settings=settings)
 
     def peers(self) -> dict[str, Callable[[], Run]]:
         cutters: dict[str, Callable[[], Cutter]] = {"optbinning": partial(optbinning_cutter, self.monotone)}
-        if self.monotone:
+        if self.monotone and self.balanced:
             cutters["fastbinning"] = fastbinning_cutter
-        else:
+        elif not self.monotone:
             cutters["toad (tree)"] = partial(toad_cutter, "tree")
             if self.rows <= SHORT or self.few_values:
                 cutters["toad (ChiMerge)"] = partial(toad_cutter, "chi")
@@ -110,7 +116,8 @@ class Problem:
             for measure in (self.unseen_loss, self.information_value)
         )
         figures = "log loss on new rows {:.4f} against {:.4f}, training IV {:.3f} against {:.3f}"
-        return Quality(bool(loss[0] <= loss[1] * (1 + 0.3 / self.rows**0.5)), figures.format(*loss, *value))
+        as_good = loss[0] <= loss[1] * (1 + 0.3 / self.rows**0.5) and (value[0] >= 0.99 * value[1] or not self.optimal)
+        return Quality(bool(as_good), figures.format(*loss, *value))
 
     def information_value(self, column: int, cuts: Any) -> float:
         y = self.table[1]
@@ -137,7 +144,7 @@ def cases(seed: int) -> Iterator[Case]:
         return Case(name, tier, problem.ours, peers, problem.judge, 10 if tier == "goal" else 2)
 
     for monotone in (False, True):
-        new = partial(Problem, seed, monotone=monotone)
+        new = partial(Problem, seed, monotone=monotone, balanced=monotone)
         yield case("", "goal", new(400))
         yield case("", "goal", new(100_000))
         yield case("", "shape", new(60))
@@ -147,3 +154,5 @@ def cases(seed: int) -> Iterator[Case]:
         yield case(", few distinct values", "shape", new(20_000, few_values=True))
         yield case(", strided", "shape", new(20_000, step=2))
         yield case("", "large", new(1_000_000))
+    for rows in (400, 100_000):
+        yield case(", a fifth positive", "shape", Problem(seed, rows, monotone=True))

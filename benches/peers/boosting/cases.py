@@ -7,14 +7,14 @@ cores, from single-precision rows. A fit includes its binning. Quality is the lo
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
-from functools import lru_cache, partial
+from dataclasses import dataclass, replace
+from functools import cache, lru_cache, partial
 from typing import Any, Literal
 
 import lightgbm
 import numpy as np
 import xgboost
-from harness import Case, Quality, Run, Tier, best_time, run_rust
+from harness import Case, Quality, Run, Tier, best_time, on_average, run_rust, untimed
 
 ROUNDS, DEPTH, RATE = 100, 6, 0.1
 
@@ -101,33 +101,51 @@ def with_xgboost(problem: Problem) -> Run:
     )
 
 
-def judge(problem: Problem, ours: Any, theirs: Any) -> Quality:
+SIDES: dict[str, Callable[[Problem], Run]] = {
+    "ours": partial(rust, "boosting"),
+    "hessboost": partial(rust, "hessboost"),
+    "LightGBM": with_lightgbm,
+    "XGBoost": with_xgboost,
+}
+
+
+def loss(problem: Problem, answer: Any) -> float:
     truth = tables(problem)[3].astype(int)
-
-    def loss(answer: Any) -> float:
-        shares = np.reshape(answer, (len(truth), -1)).astype(float)
-        shares = np.c_[1 - shares, shares] if problem.classes == 2 else shares
-        return float(-np.log(shares[np.arange(len(truth)), truth]).mean())
-
-    # Greedy trees turn small differences in bins into different models. From seed to seed, the ratio of two
-    # peers' losses has a standard deviation of 1.1% at 20,000 rows, so this allows about three of those.
-    allowed = 1.03 + 1 / np.sqrt(problem.rows)
-    return Quality(bool(loss(ours) <= allowed * loss(theirs)), f"log loss {loss(ours):.4f} against {loss(theirs):.4f}")
+    shares = np.reshape(answer, (len(truth), -1)).astype(float)
+    shares = np.c_[1 - shares, shares] if problem.classes == 2 else shares
+    return float(-np.log(shares[np.arange(len(truth)), truth]).mean())
 
 
-def case(name: str, tier: Tier, problem: Problem, goal: float = 2) -> Case:
-    peers: dict[str, Callable[[], Run]] = {
-        "hessboost": partial(rust, "hessboost", problem),
-        "LightGBM": partial(with_lightgbm, problem),
-        "XGBoost": partial(with_xgboost, problem),
-    }
-    ours = partial(rust, "boosting", problem)
-    return Case(f"boosting: {name}", tier, ours, {} if tier == "large" else peers, partial(judge, problem), goal)
+def judge(problem: Problem, ours: Any, theirs: Any) -> Quality:
+    """Greedy trees turn small differences in bins into different models, so one run shows only gross faults.
+
+    From seed to seed, the ratio of two sides' losses has a standard deviation of 1.3%, or 6% at 40 rows.
+    """
+    a, b = loss(problem, ours), loss(problem, theirs)
+    return Quality(bool(a <= (1.03 + 1 / np.sqrt(problem.rows)) * b), f"log loss {a:.4f} against {b:.4f}")
+
+
+@cache
+def loss_of(side: str, problem: Problem) -> float:
+    return loss(problem, untimed(partial(SIDES[side], problem)))
+
+
+def audit(problem: Problem, seeds: int, peer: str) -> Quality:
+    others = [replace(problem, seed=1000 * (problem.seed + 1) + step) for step in range(seeds)]
+    return on_average("our loss", [loss_of("ours", other) / loss_of(peer, other) - 1 for other in others], 0.01)
+
+
+def case(name: str, tier: Tier, problem: Problem, goal: float = 2, seeds: int = 0) -> Case:
+    peers = {side: partial(run, problem) for side, run in SIDES.items()}
+    ours, over_seeds = peers.pop("ours"), partial(audit, problem, seeds) if seeds else None
+    return Case(
+        f"boosting: {name}", tier, ours, {} if tier == "large" else peers, partial(judge, problem), goal, over_seeds
+    )
 
 
 def cases(seed: int) -> Iterator[Case]:
-    yield case("fit 400 x 42", "goal", Problem(seed, 400), goal=3)
-    yield case("fit 20,000 x 42", "goal", Problem(seed, 20_000))
+    yield case("fit 400 x 42", "goal", Problem(seed, 400), goal=3, seeds=32)
+    yield case("fit 20,000 x 42", "goal", Problem(seed, 20_000), seeds=20)
     yield case("fit 1,000,000 x 42", "goal", Problem(seed, 1_000_000))
     yield case("predict 1,000,000 x 42", "goal", Problem(seed, 20_000, "predict", 1_000_000))
 

@@ -5,11 +5,11 @@ from __future__ import annotations
 import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from typing import Any
 
 import numpy as np
-from harness import Case, Quality, Run, Tier, best_time, run_rust
+from harness import Case, Quality, Run, Tier, best_time, on_average, run_rust, untimed
 from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
@@ -76,26 +76,42 @@ class Problem:
         seconds = best_time(lambda: [network.predict_proba(block) for block in blocks]).seconds
         return Run(seconds, network.predict_proba(unseen))
 
+    def accuracy(self, scores: Floats) -> float:
+        return float(np.mean(scores.argmax(axis=1) == self.table[1][self.rows :]))
+
     def judge(self, ours: dict[str, Floats], theirs: Floats) -> Quality:
-        """The first weights differ, so allow what one side varies by from seed to seed."""
-        truth = self.table[1][self.rows :]
-        a, b = (np.mean(scores.argmax(axis=1) == truth) for scores in (ours["scores"], theirs))
-        return Quality(bool(a >= b - 0.005 - 0.6 / self.rows**0.5), f"accuracy on new rows {a:.3f} against {b:.3f}")
+        """The first weights differ, so one run shows only gross faults."""
+        a, b = self.accuracy(ours["scores"]), self.accuracy(theirs)
+        return Quality(a >= b - 0.005 - 0.6 / self.rows**0.5, f"accuracy on new rows {a:.3f} against {b:.3f}")
+
+
+@cache
+def audit(problem: Problem, seeds: int) -> Quality:
+    """Against scikit-learn in its default, double precision."""
+
+    def shortfall(seed: int) -> float:
+        other = replace(problem, seed=seed)
+        theirs, ours = untimed(partial(other.peer, "float64")), untimed(other.ours)["scores"]
+        return other.accuracy(theirs) - other.accuracy(ours)
+
+    first = 1000 * (problem.seed + 1)
+    return on_average("our error rate", [shortfall(seed) for seed in range(first, first + seeds)], 0.005)
 
 
 def cases(seed: int) -> Iterator[Case]:
-    def case(name: str, tier: Tier, problem: Problem) -> Case:
+    def case(name: str, tier: Tier, problem: Problem, seeds: int = 0) -> Case:
         widths = "-".join(map(str, (problem.columns, *problem.layers, problem.classes)))
         name = f"Network {widths}, {name or f'{problem.rows:,} rows, batches of {problem.batch}'}"
         precisions = () if tier == "large" else ("float32", "float64")
         peers = {f"scikit-learn f{precision[-2:]}": partial(problem.peer, precision) for precision in precisions}
-        return Case(name, tier, problem.ours, peers, problem.judge, 10 if tier == "goal" else 2)
+        over_seeds = (lambda _: audit(problem, seeds)) if seeds else None
+        return Case(name, tier, problem.ours, peers, problem.judge, 10 if tier == "goal" else 2, over_seeds)
 
     stack = Problem(seed, 384, 17, (12, 8, 6), batch=32, epochs=25, activation="tanh", rate=0.003)
     plain = Problem(seed, 2000, 14, (20, 20), batch=200, epochs=50)
-    yield case("", "goal", stack)
-    yield case("", "goal", plain)
-    yield case("", "goal", Problem(seed, 20_000, 42, (100,), batch=200, epochs=5))
+    yield case("", "goal", stack, seeds=100)
+    yield case("", "goal", plain, seeds=20)
+    yield case("", "goal", Problem(seed, 20_000, 42, (100,), batch=200, epochs=5), seeds=5)
     yield case("", "shape", replace(stack, rows=32, epochs=100))
     yield case("", "shape", replace(stack, batch=1, epochs=3))
     yield case("", "shape", replace(plain, batch=2000, epochs=200, rate=0.003))

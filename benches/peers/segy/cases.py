@@ -27,6 +27,8 @@ class File:
     samples: int
     seed: int
     little: bool = False
+    as_floats: bool = False
+    """Whether segyio too has to hand back floats, as we always do."""
 
 
 def ibm_words(values: NDArray[np.float64]) -> NDArray[np.uint32]:
@@ -66,7 +68,12 @@ def with_segyio(file: File, batch: int, mapped: bool) -> Run:
             if mapped:
                 segy.mmap()
             firsts = range(0, segy.tracecount, batch)
-            return np.concatenate([segy.trace.raw[first : first + batch][::STRIDE].flatten() for first in firsts])
+            kind = np.float32 if file.as_floats else segy.dtype
+
+            def kept(first: int) -> Any:
+                return segy.trace.raw[first : first + batch].astype(kind, copy=False)[::STRIDE].flatten()
+
+            return np.concatenate([kept(first) for first in firsts])
 
     return best_time(read)
 
@@ -92,6 +99,7 @@ def cases(seed: int) -> Iterator[Case]:
     yield case("500,000 traces of 50 samples", "shape", File(IBM, 500_000, 50, seed))
     yield case("2,000 traces of 30,000 samples", "shape", File(IEEE, 2000, 30_000, seed))
     yield case("200 MB of 16-bit integers", "shape", File(INT16, 90_000, 1000, seed))
+    yield case("200 MB of 16-bit integers, as floats", "shape", File(INT16, 90_000, 1000, seed, as_floats=True))
     yield case("200 MB, little-endian", "shape", File(IEEE, 47_000, 1000, seed, little=True))
     yield case("500 traces", "shape", File(IBM, 500, 1000, seed))
     yield case("10 GB of IBM floats, 2,000 traces at a time", "large", File(IBM, 2_360_000, 1000, seed), 2000)

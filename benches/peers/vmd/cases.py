@@ -29,6 +29,7 @@ class Problem:
     tau: float = 0.0
     step: int = 1
     shorten: int = 0
+    first_call: bool = False
 
     @cached_property
     def signals(self) -> NDArray[np.float64]:
@@ -42,7 +43,8 @@ class Problem:
 
     def ours(self) -> Run:
         settings = {"modes": self.modes, "alpha": ALPHA, "tau": self.tau, "tolerance": {"absolute": TOLERANCE}}
-        return run_rust("vmd", signals=self.signals, step=self.step, shorten=self.shorten, settings=settings)
+        options = {"step": self.step, "shorten": self.shorten, "first_call": self.first_call}
+        return run_rust("vmd", signals=self.signals, settings=settings, **options)
 
     def peer(self, name: str) -> Run:
         decompose = importlib.import_module(name).VMD
@@ -76,6 +78,7 @@ def cases(seed: int) -> Iterator[Case]:
 
     for samples in (420, 4096, 65_536):
         yield case(f"3 modes, {samples:,} samples", "goal", Problem(seed, samples))
+        yield case(f"3 modes, {samples:,} samples, planning included", "shape", Problem(seed, samples, first_call=True))
     yield case("3 modes, 64 samples", "shape", Problem(seed, 64))
     yield case("3 modes, 4,106 samples (twice a prime)", "shape", Problem(seed, 4106))
     yield case("1 mode, 4,096 samples", "shape", Problem(seed, 4096, modes=1))

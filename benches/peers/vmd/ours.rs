@@ -1,5 +1,5 @@
-//! Decomposes each row of `signals`. Repeats reuse the thread's last Fourier plan, so `shorten`
-//! cuts a different number of samples off each row to time first calls.
+//! Decomposes each row of `signals`. Repeats reuse the thread's last Fourier plan, unless
+//! `first_call` displaces it or `shorten` cuts a different number of samples off each row.
 
 use ndarray::{Array2, s};
 use peers::Job;
@@ -14,9 +14,15 @@ fn main() -> anyhow::Result<()> {
     let rows = || {
         signals.outer_iter().enumerate().map(|(index, row)| row.slice_move(s![index * shorten..]))
     };
-    let found = job.time(|| match (signals.nrows(), shorten) {
-        (2.., 0) => builder.decompose_many(rows()),
-        _ => rows().map(|row| builder.decompose(row)).collect(),
+    let first_call: bool = job.setting("first_call")?;
+    let found = job.time(|| {
+        if first_call {
+            builder.plan(1)?;
+        }
+        match (signals.nrows(), shorten) {
+            (2.., 0) => builder.decompose_many(rows()),
+            _ => rows().map(|row| builder.decompose(row)).collect(),
+        }
     })?;
     job.answer("modes", &found[0].modes)
 }
