@@ -1,16 +1,17 @@
 use std::fs::File;
+use std::mem::MaybeUninit;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use inrush_fault_core::check;
+use inrush_fault_core::{check, memory};
 use ndarray::Array2;
 use positioned_io::{RandomAccessFile, ReadAt};
 use rayon::prelude::*;
 
-use super::header::{FILE_HEADER_BYTES, Header, TEXT_BYTES, binary, text_lines};
+use super::header::{FILE_HEADER_BYTES, Header, TEXT_BYTES, text_lines};
 use super::layout::{Layout, Probe};
-use super::{SampleFormat, SegyReader, evidence, extent};
+use super::{SegyReader, extent};
 use crate::Error;
 use crate::survey::MAX_READ_SAMPLES;
 
@@ -28,7 +29,7 @@ pub struct SegyFile {
     /// Why the samples cannot be trusted as they are, each with its remedy.
     pub(super) problems: Vec<String>,
     pub(super) notes: Vec<String>,
-    format_contradicted: bool,
+    pub(super) format_contradicted: bool,
 }
 
 impl SegyFile {
@@ -120,18 +121,37 @@ impl SegyFile {
     }
 
     /// The samples of `traces`, one trace to a row, read by all threads.
+    #[allow(
+        unsafe_code,
+        reason = "zeroing the result first takes a third of the time, on one thread"
+    )]
     pub fn read(&self, traces: Range<usize>) -> Result<Array2<f32>, Error> {
         check::count("traces.end", traces.end, 0, self.traces())?;
         check::count("traces.len()", traces.len(), 0, MAX_READ_SAMPLES / self.samples())?;
-        let mut samples = Array2::zeros((traces.len(), self.samples()));
-        let out = samples.as_slice_mut().unwrap_or_default();
-        inrush_fault_core::memory::ask_for_huge_pages(out);
-        self.read_into(traces.start, out)?;
-        Ok(samples)
+        let mut samples = Array2::uninit((traces.len(), self.samples()));
+        let out = samples.as_slice_mut().expect("a new array is contiguous");
+        memory::ask_for_huge_pages(out);
+        self.decode_traces(traces.start, out, |row| {
+            row.fill(MaybeUninit::new(0.0));
+            // SAFETY: the line above wrote all of the row.
+            unsafe { row.assume_init_mut() }
+        })?;
+        // SAFETY: `decode_traces` succeeded, so every row has been through the closure.
+        Ok(unsafe { samples.assume_init() })
     }
 
     /// Fills `out`, which holds a whole number of traces, from trace `first` on.
     pub fn read_into(&self, first: usize, out: &mut [f32]) -> Result<(), Error> {
+        self.decode_traces(first, out, |row| row)
+    }
+
+    /// Decodes a trace into each row of `out`, once `prepare` has made floats of that row.
+    fn decode_traces<T: Send>(
+        &self,
+        first: usize,
+        out: &mut [T],
+        prepare: impl Fn(&mut [T]) -> &mut [f32] + Sync,
+    ) -> Result<(), Error> {
         if self.format_contradicted {
             self.require_usable()?;
         }
@@ -146,10 +166,11 @@ impl SegyFile {
             Vec::new,
             |buffer, (index, out)| {
                 let start = first + index * block;
-                let stored = self.stored(start..start + out.len() / samples, buffer)?;
-                stored
-                    .zip(out.chunks_mut(samples))
-                    .for_each(|((_, bytes), out)| self.decode(bytes, out));
+                let mut stored = self.stored(start..start + out.len() / samples, buffer)?;
+                for row in out.chunks_mut(samples) {
+                    let (_, bytes) = stored.next().expect("a trace was read for each row");
+                    self.decode(bytes, prepare(row));
+                }
                 Ok(())
             },
         )
@@ -203,117 +224,5 @@ impl SegyFile {
             [] => Ok(()),
             problems => Err(Error::content(&self.path, problems.join("; also, "))),
         }
-    }
-
-    /// Visits up to 64 traces, spread over the file.
-    fn sample_traces(&self, mut visit: impl FnMut(Header<'_>, &[u8])) -> Result<(), Error> {
-        let mut buffer = Vec::new();
-        // An odd stride does not keep landing on the dead edge of a grid.
-        for trace in (0..self.traces()).step_by(self.traces().div_ceil(64) | 1) {
-            self.stored(trace..trace + 1, &mut buffer)?
-                .for_each(|(header, samples)| visit(header, samples));
-        }
-        Ok(())
-    }
-
-    fn check_length(&mut self, allow_truncated: bool) -> Result<(), Error> {
-        let Layout { traces, leftover, revision, has_trailer, .. } = self.layout;
-        let promised = if revision == 2 { self.binary().u64(binary::TRACES) } else { 0 };
-        let lacks_trailer =
-            revision == 2 && self.binary().i32(binary::TRAILERS) > 0 && !has_trailer;
-        let mut buffer = Vec::new();
-        let tail = self.bytes_at(self.layout.position(traces), leftover as usize, &mut buffer)?;
-        // Tape images are padded to a whole block, and DOS ended files with a control character.
-        let padding = tail.iter().all(|byte| matches!(byte, 0 | 0x1a | b'\r' | b'\n'));
-        let cut = if promised > traces as u64 {
-            format!(
-                "the file is truncated: it holds {traces} of the {promised} traces that its header promises"
-            )
-        } else if !padding {
-            let whole = self.layout.trace_bytes();
-            format!(
-                "the file is truncated: after {traces} whole traces it ends {leftover} bytes into one of {whole}"
-            )
-        } else if lacks_trailer && promised == 0 {
-            "the file is truncated: it lacks the trailer that its header promises".into()
-        } else {
-            self.problems.extend(
-                (traces == 0).then(|| "the file has headers but no traces; export it again".into()),
-            );
-            self.notes.extend(
-                (leftover > 0)
-                    .then(|| format!("{leftover} bytes of padding follow the last trace")),
-            );
-            return Ok(());
-        };
-        if allow_truncated && traces > 0 {
-            self.notes.push(cut);
-        } else {
-            self.problems.push(format!(
-                "{cut}; copy it again, or use its whole traces with --allow-truncated"
-            ));
-        }
-        Ok(())
-    }
-
-    fn check_format(&mut self) -> Result<(), Error> {
-        if self.layout.format.bytes() != 4 {
-            return Ok(());
-        }
-        let (code, mut words) = (self.binary().i16(binary::FORMAT), Vec::new());
-        self.sample_traces(|header, samples| {
-            let stored = samples.as_chunks().0.iter().take(4096);
-            words.extend(stored.map(|&word| u32::from_be_bytes(header.order.to_big(word))));
-        })?;
-        let declared = SampleFormat::from_code(code);
-        let name = declared.map_or("fixed point with gain".into(), |format| format.to_string());
-        let problem = match (evidence::contradiction(declared, words), declared) {
-            (Some(shown), _) => {
-                self.layout.format = shown;
-                format!(
-                    "the format code is {code} ({name}), but the samples contradict it and look like \
-                     {shown}; settle it with --sample-format {shown}"
-                )
-            }
-            (None, None) => {
-                let problem = format!(
-                    "the format code is {code} ({name}), which is obsolete and not read; export it as \
-                     floats or, if the code is wrong, name the format with --sample-format"
-                );
-                return Err(Error::content(&self.path, problem));
-            }
-            (None, Some(_)) => return Ok(()),
-        };
-        self.format_contradicted = true;
-        self.problems.push(problem);
-        Ok(())
-    }
-
-    fn find_interval(&mut self) -> Result<(), Error> {
-        let mut stated = Vec::new();
-        self.sample_traces(|header, _| stated.push(header.interval_us()))?;
-        // Junk differs from trace to trace, so a value counts only if most traces agree on it.
-        let agreed =
-            |value: &f64| 2 * stated.iter().filter(|&other| other == value).count() > stated.len();
-        let valid = |us: f64| (1e-3..=1e6).contains(&us).then_some(us);
-        let in_traces = stated.iter().copied().find(agreed).and_then(valid);
-        let in_binary = valid(self.binary().i16(binary::INTERVAL).into());
-        let extended = valid(self.binary().f64(binary::EXTENDED_INTERVAL))
-            .filter(|_| self.layout.revision == 2);
-        let problem = match (extended, in_binary, in_traces) {
-            (None, None, None) => "no header gives a valid sample interval".into(),
-            // The binary header holds whole microseconds, and a trace's extension need not.
-            (None, Some(binary), Some(traces)) if (binary - traces).abs() >= 1.0 => {
-                format!(
-                    "the sample interval is {binary} µs in the binary header but {traces} µs in the traces"
-                )
-            }
-            _ => {
-                self.interval_ms = extended.or(in_traces).or(in_binary).map(|us| us / 1000.0);
-                return Ok(());
-            }
-        };
-        self.problems.push(format!("{problem}; give it with --interval-ms"));
-        Ok(())
     }
 }

@@ -8,6 +8,7 @@ mod format;
 mod header;
 mod layout;
 mod numbering;
+mod opening;
 mod scan;
 mod strays;
 mod summary;
