@@ -2,8 +2,8 @@
 
 Ours are made by ChiMerge where its test of significance guards a short column against noise, and
 otherwise by the optimal search. Bins are judged by their log loss on new rows: the information
-value of the training rows also rewards fitting noise. The optimal search, which maximises that value,
-must also reach 99% of the peer's.
+value of the training rows also rewards fitting noise. In long columns that value must also
+reach 99% of the peer's.
 """
 
 from __future__ import annotations
@@ -20,6 +20,8 @@ from numpy.typing import NDArray
 MAX_BINS, MIN_SHARE = 6, 0.05
 # The most rows of a short column. Beyond it toad's ChiMerge, whose time is quadratic, is left out.
 SHORT = 5000
+# From this many rows on, little of the information value is noise.
+LONG = 100_000
 
 Floats = NDArray[np.float64]
 Labels = NDArray[np.int32]
@@ -80,13 +82,9 @@ class Problem:
     def unseen(self) -> tuple[Floats, Labels]:
         return self.draw(10_000, 1)
 
-    @property
-    def optimal(self) -> bool:
-        return self.monotone or self.rows > SHORT
-
     def ours(self) -> Run:
         x, y = (part.repeat(self.step, axis=0) for part in self.table)
-        method = "optimal" if self.optimal else "chi_merge"
+        method = "optimal" if self.monotone or self.rows > SHORT else "chi_merge"
         trend = "monotone" if self.monotone else "any"
         settings = {"method": method, "trend": trend, "max_bins": MAX_BINS, "min_bin_share": MIN_SHARE}
         return run_rust("binning", x=x, y=y > 0, step=self.step, settings=settings)
@@ -116,7 +114,7 @@ class Problem:
             for measure in (self.unseen_loss, self.information_value)
         )
         figures = "log loss on new rows {:.4f} against {:.4f}, training IV {:.3f} against {:.3f}"
-        as_good = loss[0] <= loss[1] * (1 + 0.3 / self.rows**0.5) and (value[0] >= 0.99 * value[1] or not self.optimal)
+        as_good = loss[0] <= loss[1] * (1 + 0.3 / self.rows**0.5) and (value[0] >= 0.99 * value[1] or self.rows < LONG)
         return Quality(bool(as_good), figures.format(*loss, *value))
 
     def information_value(self, column: int, cuts: Any) -> float:
