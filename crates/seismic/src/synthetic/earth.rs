@@ -88,7 +88,7 @@ impl<'a> Earth<'a> {
         out.shifts_m.clear();
         out.shifts_m.resize(out.depths_m.len(), structure_m as f32);
         let bin_m = scene.layout.bin_m[0].min(scene.layout.bin_m[1]);
-        for fault in &scene.faults {
+        for fault in scene.steps() {
             fault.displace(place, bin_m, &out.depths_m, &mut out.shifts_m, &mut out.strengths);
         }
         let (seam_ms, pace) = (scene.strata.seam_ms as f32, scene.ms_per_m() as f32);

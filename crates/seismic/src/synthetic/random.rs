@@ -83,8 +83,8 @@ impl Scene {
             let centre = anywhere(draw);
             self.faults.push(draw.fault(centre, strike_deg, size, side_m));
         }
-        for _ in 0..count(draw, 0.7) {
-            let (width_m, cuts_coal) = (draw.log(30.0, 150.0), draw.chance(0.6));
+        for _ in 0..count(draw, 1.1) {
+            let (width_m, cuts_coal) = (draw.log(20.0, 150.0), draw.chance(0.6));
             self.channels.push(Channel {
                 through: anywhere(draw),
                 bearing_deg: draw.even(0.0, 360.0),
@@ -103,6 +103,19 @@ impl Scene {
                 radius_m,
                 sag_m,
                 loss,
+            });
+        }
+        // Along a line, drapes, rolls and whatever lies beside it all look like gentle steps.
+        let flexures = if is_line { (blocks * draw.sometimes(0.8, 24.0)) as usize } else { 0 };
+        for _ in 0..flexures {
+            let (centre, strike_deg) = (anywhere(draw), draw.even(0.0, 360.0));
+            let (fault, width) = (draw.fault(centre, strike_deg, size, side_m), draw.log(2.0, 8.0));
+            self.flexures.push(Fault {
+                throw_m: size * width * draw.log(0.1, 0.45),
+                drag_m: width * side_m,
+                height_m: draw.log(15.0, 500.0),
+                damage_per_m: 0.0,
+                ..fault
             });
         }
     }
@@ -163,6 +176,10 @@ impl Draw {
 
     fn imaging(&mut self, regional: bool) -> Imaging {
         let ricker = self.chance(0.4);
+        // Noise that differs from trace to trace averages out, so a usable survey can have more.
+        let grainy = self.chance(if regional { 0.15 } else { 0.5 });
+        // Statics and changes of velocity in the overburden grow with the scale of the survey.
+        let scale = if regional { self.even(1.0, 3.0) } else { 1.0 };
         Imaging {
             peak_hz: if regional {
                 self.log(22.0, 55.0)
@@ -174,12 +191,13 @@ impl Draw {
             phase_deg: self.one_of(&[0.0, 180.0]) + 30.0 * self.normal().clamp(-3.0, 3.0),
             aperture_deg: self.even(22.0, 65.0),
             aperture_taper: self.even(0.2, 0.9),
-            snr: if regional { self.log(6.0, 50.0) } else { self.log(3.5, 30.0) },
-            unmigrated_noise: self.log(0.01, 0.6),
+            snr: if regional { self.log(6.0, 50.0) } else { self.log(3.5, 30.0) }
+                * if grainy { 0.55 } else { 1.0 },
+            unmigrated_noise: if grainy { self.even(0.5, 0.97) } else { self.log(0.01, 0.6) },
             patchiness: self.even(0.0, 0.3),
             statics_ms: self.sometimes(0.7, 0.4),
-            smooth_statics_ms: self.sometimes(0.85, 0.7),
-            statics_width_m: self.log(12.0, 100.0),
+            smooth_statics_ms: scale * self.sometimes(0.85, 0.7),
+            statics_width_m: scale * self.log(12.0, 100.0),
             footprint: self.sometimes(0.7, 0.1),
             dead_share: self.sometimes(0.15, 0.06),
         }
@@ -210,7 +228,7 @@ impl Draw {
             thickness_variation: self.even(0.03, 0.3),
             thickness_width_m: self.log(50.0, 300.0),
             parting_m: self.sometimes(0.35, 8.0),
-            host_contrast: if regional { self.log(0.08, 0.4) } else { self.log(0.02, 0.14) },
+            host_contrast: if regional { self.log(0.08, 0.4) } else { self.log(0.008, 0.14) },
             bed_m: self.log(3.0, 12.0),
             lensing: self.even(0.05, if regional { 0.4 } else { 0.7 }),
             folds: folds.iter().map(|&(widths_m, slope)| relief(self, widths_m, slope)).collect(),
@@ -237,8 +255,9 @@ impl Draw {
         let usual_m = 1.7 * 9f64.powf(self.even(0.0, 1.0).powf(1.3));
         let throw_m =
             if self.chance(0.03) { self.log(15.0, 50.0) } else { size * usual_m }.min(50.0);
-        let length_m =
-            (85.0 * throw_m.powf(0.55) * self.log(0.6, 2.0)).max(bin_m * self.even(12.0, 24.0));
+        // Some run far for their throw, so that length alone does not give it away.
+        let stretch = self.log(0.6, 2.0) * (1.0 + self.sometimes(0.1, 2.0));
+        let length_m = (85.0 * throw_m.powf(0.55) * stretch).max(bin_m * self.even(12.0, 24.0));
         let reverse = self.chance(0.15);
         Fault {
             centre,
@@ -250,7 +269,7 @@ impl Draw {
             taper: self.even(0.5, 1.4),
             bend_deg: (18.0 * self.normal()).clamp(-60.0, 60.0),
             wander_m: self.sometimes(0.4, 0.02 * length_m.min(500.0)) * self.one_of(&[-1.0, 1.0]),
-            height_m: length_m * self.log(0.2, 1.2),
+            height_m: length_m * self.log(0.1, 1.2),
             reach_m: length_m * self.log(0.25, 2.0),
             drag_m: self.sometimes(0.25, 2.0 * bin_m),
             damage_per_m: self.sometimes(0.5, 0.06),

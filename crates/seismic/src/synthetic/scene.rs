@@ -19,6 +19,9 @@ pub struct Scene {
     pub strata: Strata,
     /// The faults.
     pub faults: Vec<Fault>,
+    /// Steps over which the beds bend without breaking. They move the beds as faults do, but are
+    /// not labelled.
+    pub flexures: Vec<Fault>,
     /// Sand channels in the roof, which may wash out the coal.
     pub channels: Vec<Channel>,
     /// Collapse columns.
@@ -205,7 +208,7 @@ impl Scene {
         layout.bin_m.iter().try_for_each(|&side| within("bin_m", side, 1.0..=100.0))?;
         layout.check()?;
         let lists = [
-            self.faults.len(),
+            self.faults.len() + self.flexures.len(),
             self.channels.len(),
             self.collapse_columns.len(),
             strata.folds.len(),
@@ -218,12 +221,11 @@ impl Scene {
             within("depth of another seam", depth, -1e4..=1e4)?;
             within("thickness of another seam", thickness, 0.0..=30.0)?;
         }
-        self.faults.iter().try_for_each(Fault::check)?;
+        self.steps().try_for_each(Fault::check)?;
         self.channels.iter().try_for_each(Channel::check)?;
         self.collapse_columns.iter().try_for_each(CollapseColumn::check)?;
         let centres = self
-            .faults
-            .iter()
+            .steps()
             .map(|fault| fault.centre)
             .chain(self.channels.iter().map(|channel| channel.through));
         let places = centres
@@ -239,6 +241,11 @@ impl Scene {
             5.0..=250.0 / layout.interval_ms,
         )?;
         self.picking.check()
+    }
+
+    /// The faults and the flexures.
+    pub(super) fn steps(&self) -> impl Iterator<Item = &Fault> {
+        self.faults.iter().chain(&self.flexures)
     }
 
     /// The period of the wavelet's peak frequency.

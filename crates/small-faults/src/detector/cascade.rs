@@ -1,4 +1,4 @@
-//! The two stages of trees: one screens straight elements, and one judges the curves through them.
+//! The two stages: a network reads the maps, and trees judge the curves that it draws.
 
 use boosting::{Booster, Objective};
 use inrush_fault_core::{InputError, Progress, check};
@@ -7,152 +7,134 @@ use ndarray::Array2;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::candidates::{self, Element};
-use super::curves::{self, Curve, Fabric};
-use super::features::Background;
-use super::maps::Maps;
-use super::ribbon::Ribbon;
+use super::candidates;
+use super::curves::{self, Curve};
+use super::fabric::Fabric;
+use super::features::{self, Profile};
+use super::inputs::{Background, Input, Slopes};
+use super::maps::{Maps, Spot, channel};
+use super::network::Network;
+use super::scan::{self, Reading};
+use super::view::View;
 use crate::Error;
 
-/// The elements whose features are held at one time by one thread.
-const BATCH: usize = 1024;
+/// The curves whose features are held at one time by one thread.
+const BATCH: usize = 64;
 
-/// A survey's maps, and what is usual in them.
+/// A survey's maps, and what the network sees of them.
 pub struct Seam {
     pub maps: Maps,
     pub background: Background,
+    pub inputs: Array2<Input>,
 }
 
 /// The possible faults of a seam.
 pub struct Leads {
+    /// Those through the strongest elements come first.
     pub curves: Vec<Curve>,
-    /// The first stage's best score in each bin.
-    pub evidence: Array2<f32>,
+    pub readings: Array2<Reading>,
     pub fabric: Fabric,
 }
 
-/// The last stage, for cubes or for lines.
+/// Both stages, for cubes or for lines.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Judge {
+pub struct Cascade {
+    pub network: Network,
     /// The chance that a point is on a fault.
     pub presence: Booster,
-    /// The logarithm of its throw in periods.
+    /// The logarithm of its throw, less the network's.
     pub throw: Booster,
     /// The least score of a fault.
     pub threshold: f64,
 }
 
-/// What a [`Judge`] says of each point of a curve.
+/// What the trees say of each point of a curve.
 #[derive(Clone)]
 pub struct Verdict {
     pub scores: Vec<f64>,
+    /// Of throws in periods.
     pub log_throws: Vec<f64>,
 }
 
 impl Seam {
+    /// `bin_m` is the size of a bin, if known.
     pub fn measure(
         survey: &Survey,
         horizon: &Horizon,
+        bin_m: Option<[f64; 2]>,
         progress: Progress<'_>,
     ) -> Result<Self, Error> {
         let period_ms = 1000.0 / dominant_frequency_hz(survey, horizon)?;
         let maps = Maps::measure(survey, horizon, period_ms, progress)?;
-        let bin_m = survey.grid().bin_m().map(|[row, column]| (row * column).sqrt());
-        Ok(Self { background: Background::measure(&maps, bin_m), maps })
+        let slopes = Slopes::new(&maps);
+        let background = slopes.background(&maps, bin_m.map(|[row, column]| (row * column).sqrt()));
+        Ok(Self { inputs: slopes.inputs(&maps, &background), maps, background })
     }
 
-    /// A row of features for each element.
-    pub fn element_rows(&self, elements: &[Element]) -> Array2<f32> {
-        let (mut ribbon, mut cells) = (Ribbon::default(), Vec::new());
-        for &element in elements {
-            self.background.describe_element(&mut ribbon, &self.maps, element, &mut cells);
+    /// A patch of a survey, seen against the whole survey's `background`.
+    pub fn patch(maps: Maps, background: Background) -> Self {
+        Self { inputs: Slopes::new(&maps).inputs(&maps, &background), maps, background }
+    }
+
+    /// The unit of the network's throws, in periods.
+    pub fn throw_unit(&self) -> f64 {
+        self.background.noise[channel::SEAM].into()
+    }
+
+    /// On a line every element is a lead of one point.
+    pub fn leads(&self, network: &Network, progress: Progress<'_>) -> Result<Leads, Error> {
+        let readings = scan::scan(network, &self.inputs, &View::all(self.maps.line), progress)?;
+        let mut elements = candidates::find(&self.maps, &readings);
+        elements.sort_by(|a, b| b.1.total_cmp(&a.1));
+        if self.maps.line.is_some() {
+            let alone = |(element, score)| Curve::new(vec![element], vec![score]);
+            let curves = elements.into_iter().map(alone).collect();
+            return Ok(Leads { curves, readings, fabric: Fabric::new(0) });
         }
-        table(cells, elements.len())
+        let curves = curves::trace(&self.maps, &elements);
+        Ok(Leads { fabric: Fabric::new(readings.len()).with(&curves), curves, readings })
     }
 
-    /// A row of features for each point of `curves`, which are some of `leads`.
-    pub fn curve_rows(&self, curves: &[Curve], leads: &Leads) -> Array2<f32> {
-        let (mut ribbon, mut cells) = (Ribbon::default(), Vec::new());
+    /// For each point of `curves`, which are some of `leads`: a row of features, and the network's throw.
+    pub fn describe(&self, curves: &[Curve], leads: &Leads) -> (Array2<f32>, Vec<f32>) {
+        let (mut cells, mut log_throws) = (Vec::new(), Vec::new());
         for curve in curves {
-            ribbon.lay(&self.maps, curve.path.iter().copied());
-            let own = Fabric::new(0).with(std::slice::from_ref(curve));
+            let profile = Profile::new(self, leads, curve);
             for point in 0..curve.path.len() {
-                self.background.describe(&ribbon, point, &mut cells);
-                if self.maps.line.is_none() {
-                    self.background.describe_curve(&ribbon, point, &mut cells);
-                    curve.describe(point, &self.maps, &leads.evidence, &mut cells);
-                    leads.fabric.describe(&own, curve.path[point], &mut cells);
-                }
+                profile.describe(point, &mut cells);
+                log_throws.push(profile.log_throw(point, 2));
             }
         }
-        table(cells, curves.iter().map(|curve| curve.path.len()).sum())
-    }
-
-    pub fn leads(&self, screen: &Booster, progress: Progress<'_>) -> Result<Leads, Error> {
-        self.leads_among(
-            candidates::find(&self.maps),
-            Fabric::new(self.maps.bins.len()),
-            screen,
-            progress,
-        )
-    }
-
-    /// The leads through `elements`, which join `fabric`. On a line every element is a lead of one
-    /// point, and `screen` is not used.
-    pub fn leads_among(
-        &self,
-        elements: Vec<Element>,
-        fabric: Fabric,
-        screen: &Booster,
-        progress: Progress<'_>,
-    ) -> Result<Leads, Error> {
-        let mut evidence = Array2::<f32>::zeros(self.maps.bins.dim());
-        if self.maps.line.is_some() {
-            let curves = elements
-                .into_iter()
-                .map(|element| Curve { path: vec![element], support: vec![0.0] })
-                .collect();
-            return Ok(Leads { curves, evidence, fabric: Fabric::new(0) });
-        }
-        let done = progress.counter("screening", elements.len().div_ceil(BATCH));
-        let batches = elements.par_chunks(BATCH).map(|batch| {
-            let scores = screen.predict(&self.element_rows(batch))?;
-            done()?;
-            let scored = batch.iter().zip(scores).map(|(&element, score)| (element, score as f32));
-            Ok(scored.filter(|scored| scored.1 >= curves::FAINTEST).collect())
-        });
-        let scored = batches.collect::<Result<Vec<Vec<_>>, Error>>()?.concat();
-        for &(element, score) in &scored {
-            self.maps
-                .nearest(element.at)
-                .into_iter()
-                .for_each(|bin| evidence[bin] = score.max(evidence[bin]));
-        }
-        let curves = curves::trace(&self.maps, &scored);
-        Ok(Leads { fabric: fabric.with(&curves), curves, evidence })
+        let rows = Array2::from_shape_vec((log_throws.len(), features::COUNT), cells)
+            .expect("every row has the same features");
+        (rows.mapv_into(|cell| if cell.is_finite() { cell } else { f32::NAN }), log_throws)
     }
 }
 
-fn table(cells: Vec<f32>, rows: usize) -> Array2<f32> {
-    let table = Array2::from_shape_vec((rows, cells.len() / rows.max(1)), cells)
-        .expect("every row has the same features");
-    table.mapv_into(|cell| if cell.is_finite() { cell } else { f32::NAN })
+impl Leads {
+    /// The reading of the bin nearest to `at`, even if that is off the grid.
+    pub fn reading(&self, at: Spot) -> Reading {
+        let nearest = |position: f32, len: usize| ((position + 0.5) as usize).min(len - 1);
+        self.readings
+            [(nearest(at.im, self.readings.nrows()), nearest(at.re, self.readings.ncols()))]
+    }
 }
 
-impl Judge {
+impl Cascade {
     pub fn verdicts(
         &self,
         seam: &Seam,
         leads: &Leads,
         progress: Progress<'_>,
     ) -> Result<Vec<Verdict>, Error> {
-        let batch = if seam.maps.line.is_some() { BATCH } else { BATCH / 32 };
-        let done = progress.counter("judging", leads.curves.len().div_ceil(batch));
-        let batches = leads.curves.par_chunks(batch).map(|curves| {
-            let rows = seam.curve_rows(curves, leads);
-            let (mut scores, mut log_throws) =
-                (self.presence.predict(&rows)?.into_iter(), self.throw.predict(&rows)?.into_iter());
+        let done = progress.counter("judging", leads.curves.len().div_ceil(BATCH));
+        let batches = leads.curves.par_chunks(BATCH).map(|curves| {
+            let (rows, log_throws) = seam.describe(curves, leads);
+            let mut scores = self.presence.predict(&rows)?.into_iter();
+            let corrections = self.throw.predict(&rows)?.into_iter().zip(log_throws);
+            let mut log_throws =
+                corrections.map(|(more, own)| more + f64::from(own) + seam.throw_unit().ln());
             done()?;
             let verdict = |curve: &Curve| Verdict {
                 scores: scores.by_ref().take(curve.path.len()).collect(),
@@ -163,20 +145,18 @@ impl Judge {
         Ok(batches.collect::<Result<Vec<Vec<_>>, Error>>()?.concat())
     }
 
-    pub fn check(&self, columns: usize) -> Result<(), InputError> {
-        check_booster(&self.presence, Objective::Logistic, columns)?;
-        check_booster(&self.throw, Objective::SquaredError, columns)?;
+    pub fn check(&self, lines: bool) -> Result<(), InputError> {
+        let fits = |trees: &Booster, objective| {
+            trees.objective() == objective && trees.columns() == features::COUNT
+        };
+        check::saved(
+            fits(&self.presence, Objective::Logistic) && fits(&self.throw, Objective::SquaredError),
+            "its trees were made for other features",
+        )?;
+        check::saved(
+            self.network.plan().lines == lines,
+            "its networks for cubes and lines are mixed up",
+        )?;
         check::saved(self.threshold > 0.0 && self.threshold <= 1.0, "its threshold is out of range")
     }
-}
-
-pub fn check_booster(
-    booster: &Booster,
-    objective: Objective,
-    columns: usize,
-) -> Result<(), InputError> {
-    check::saved(
-        booster.objective() == objective && booster.columns() == columns,
-        "its trees were made for other features",
-    )
 }

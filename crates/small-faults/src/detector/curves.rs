@@ -3,17 +3,18 @@
 use std::collections::HashMap;
 use std::f32::consts::PI;
 
-use ndarray::Array2;
+use rayon::prelude::*;
 
 use super::candidates::Element;
 use super::maps::{Maps, Spot};
 
-/// The least score of an element that may steer a curve.
-pub const FAINTEST: f32 = 0.015;
 /// The least score of an element that starts a curve or keeps it going.
 const FIRM: f32 = 0.08;
-/// The steps that a curve runs on without a firm element.
-const COAST: usize = 12;
+/// The steps that a curve runs on without a firm element. A step along another curve counts half,
+/// since two faults that cross at a slant look like one for a while.
+const COAST: f32 = 12.0;
+/// Curves this many bins apart meet.
+const MEETS: f32 = 4.0;
 /// Just under a bin, so that a curve skips no line.
 const STRIDE: f32 = 0.95;
 
@@ -22,6 +23,25 @@ pub struct Curve {
     pub path: Vec<Element>,
     /// The score of the element that each point followed, or 0.
     pub support: Vec<f32>,
+    /// At each point, how an earlier curve passes it and how a later one does.
+    pub meetings: Vec<[Meeting; 2]>,
+}
+
+/// How another curve passes a point. All is zero if none does.
+#[derive(Clone, Copy, Default)]
+pub struct Meeting {
+    /// From 0 at [`MEETS`] bins away to 1 on the point.
+    pub closeness: f32,
+    /// The cosine between their downthrown sides.
+    pub facing: f32,
+    /// The other curve's mean support within ten points.
+    pub support: f32,
+}
+
+impl Curve {
+    pub fn new(path: Vec<Element>, support: Vec<f32>) -> Self {
+        Self { meetings: vec![Default::default(); path.len()], path, support }
+    }
 }
 
 struct Tracer<'a> {
@@ -31,7 +51,7 @@ struct Tracer<'a> {
     taken: Vec<bool>,
 }
 
-/// Curves through `elements`, strongest first.
+/// Curves through `elements`, which come strongest first.
 pub fn trace(maps: &Maps, elements: &[(Element, f32)]) -> Vec<Curve> {
     let mut tracer =
         Tracer { maps, elements, by_bin: HashMap::new(), taken: vec![false; elements.len()] };
@@ -40,10 +60,35 @@ pub fn trace(maps: &Maps, elements: &[(Element, f32)]) -> Vec<Curve> {
             .into_iter()
             .for_each(|bin| tracer.by_bin.entry(bin).or_default().push(index));
     }
-    let mut seeds: Vec<_> =
-        (0..elements.len()).filter(|&index| elements[index].1 >= FIRM).collect();
-    seeds.sort_by(|&a, &b| elements[b].1.total_cmp(&elements[a].1));
-    seeds.into_iter().filter_map(|seed| tracer.curve(seed)).collect()
+    let seeds = (0..elements.len()).filter(|&index| elements[index].1 >= FIRM);
+    let mut curves: Vec<_> = seeds.filter_map(|seed| tracer.curve(seed)).collect();
+    note_meetings(maps, &mut curves);
+    curves
+}
+
+/// Keeps the closest and best supported of the curves that pass each point.
+fn note_meetings(maps: &Maps, curves: &mut [Curve]) {
+    let mut by_bin = HashMap::<_, Vec<_>>::new();
+    for (index, curve) in curves.iter().enumerate() {
+        for (place, &point) in curve.path.iter().enumerate() {
+            let near = &curve.support[place.saturating_sub(10)..(place + 11).min(curve.path.len())];
+            let support = near.iter().sum::<f32>() / near.len() as f32;
+            by_bin.entry(maps.nearest(point.at)).or_default().push((index, point, support));
+        }
+    }
+    curves.par_iter_mut().enumerate().for_each(|(own, curve)| {
+        for (point, meetings) in curve.path.iter().zip(&mut curve.meetings) {
+            let near = maps.around(point.at, 3).filter_map(|bin| by_bin.get(&Some(bin))).flatten();
+            for &(index, other, support) in near.filter(|other| other.0 != own) {
+                let closeness = 1.0 - (other.at - point.at).norm() / MEETS;
+                let best = &mut meetings[usize::from(index > own)];
+                if closeness * support > best.closeness * best.support {
+                    *best =
+                        Meeting { closeness, facing: (other.down * point.down.conj()).re, support };
+                }
+            }
+        }
+    });
 }
 
 impl Tracer<'_> {
@@ -61,7 +106,7 @@ impl Tracer<'_> {
             let near: Vec<_> = self.near(point).map(|(index, _)| index).collect();
             near.into_iter().for_each(|index| self.taken[index] = true);
         }
-        (path.len() >= 4).then_some(Curve { path, support })
+        (path.len() >= 4).then(|| Curve::new(path, support))
     }
 
     /// The elements beside `point` that face its way, each with a weight for how well it fits.
@@ -81,12 +126,12 @@ impl Tracer<'_> {
 
     /// The points from `point` on, one `way` along strike, with their support.
     fn follow(&self, mut point: Element, way: f32) -> Vec<(Element, f32)> {
-        let (mut points, mut coasted, mut shared, mut turned) = (Vec::new(), 0, 0, 0.0f32);
+        let (mut points, mut coasted, mut turned) = (Vec::new(), 0.0, 0.0f32);
         let longest = 2 * (self.maps.bins.nrows() + self.maps.bins.ncols());
         while coasted < COAST && turned.abs() < PI && points.len() < longest {
             point.at += way * STRIDE * Spot::I * point.down;
-            let weighed =
-                self.near(point).map(|(index, fit)| (index, fit * self.elements[index].1));
+            let free = self.near(point).filter(|&(index, _)| !self.taken[index]);
+            let weighed = free.map(|(index, fit)| (index, fit * self.elements[index].1));
             let mut support = 0.0;
             if let Some((index, weight)) = weighed.max_by(|a, b| a.1.total_cmp(&b.1)) {
                 let (element, gain) = (self.elements[index].0, weight / (weight + 0.15));
@@ -99,13 +144,12 @@ impl Tracer<'_> {
                 };
                 turned += turn;
                 support = self.elements[index].1;
-                shared = if self.taken[index] { shared + 1 } else { 0 };
             }
-            if shared > 3 || self.maps.nearest(point.at).is_none() {
-                points.truncate(points.len().saturating_sub(shared.max(1) - 1));
+            if self.maps.nearest(point.at).is_none() {
                 break;
             }
-            coasted = if support >= FIRM { 0 } else { coasted + 1 };
+            let shared = self.near(point).any(|(index, _)| self.taken[index]);
+            coasted = if support >= FIRM { 0.0 } else { coasted + if shared { 0.5 } else { 1.0 } };
             points.push((point, support));
         }
         points
@@ -131,97 +175,4 @@ fn smoothed(path: &[Element]) -> Vec<Element> {
         }
     };
     (0..path.len()).map(fit).collect()
-}
-
-/// The strikes of a survey's curves, weighted by their support: faults come in sets.
-#[derive(Clone, Copy)]
-pub struct Fabric {
-    weights: [f32; Self::STRIKES],
-    bins: usize,
-}
-
-impl Fabric {
-    const STRIKES: usize = 18;
-
-    pub fn new(bins: usize) -> Self {
-        Self { weights: [0.0; Self::STRIKES], bins }
-    }
-
-    pub fn with(mut self, curves: &[Curve]) -> Self {
-        for (point, support) in
-            curves.iter().flat_map(|curve| curve.path.iter().zip(&curve.support))
-        {
-            self.weights[(point.down.arg().rem_euclid(PI) / PI * Self::STRIKES as f32) as usize
-                % Self::STRIKES] += support * support;
-        }
-        self
-    }
-
-    /// Appends how well `point` fits the other curves, and how dense they are.
-    pub fn describe(&self, own: &Self, point: Element, out: &mut Vec<f32>) {
-        let others = || {
-            (0..Self::STRIKES)
-                .map(|strike| (strike, (self.weights[strike] - own.weights[strike]).max(0.0)))
-        };
-        let total: f32 = others().map(|(_, weight)| weight).sum();
-        let doubled = point.down * point.down;
-        let alike = |strike: usize| {
-            (doubled * Spot::cis(-2.0 * PI * (strike as f32 + 0.5) / Self::STRIKES as f32))
-                .re
-                .midpoint(1.0)
-        };
-        // The constant keeps a few faint curves from passing for a set.
-        out.extend([2, 12].map(|power| {
-            others().map(|(strike, weight)| weight * alike(strike).powi(power)).sum::<f32>()
-                / (total + 20.0)
-        }));
-        // Coarse steps keep the trees from knowing a survey by this number.
-        out.extend([(1.0 + 300.0 * total / self.bins as f32).log2().round(), doubled.im.abs()]);
-    }
-}
-
-impl Curve {
-    /// Appends what the first stage's scores say around `point`. `evidence` is their map.
-    pub fn describe(&self, point: usize, maps: &Maps, evidence: &Array2<f32>, out: &mut Vec<f32>) {
-        let span = |back: usize, ahead: usize| {
-            point.saturating_sub(back)..(point + ahead + 1).min(self.path.len())
-        };
-        let mean = |back, ahead| {
-            self.support[span(back, ahead)].iter().sum::<f32>() / span(back, ahead).len() as f32
-        };
-        let most =
-            |back, ahead| self.support[span(back, ahead)].iter().copied().fold(0.0, f32::max);
-        let mass = |back, ahead| {
-            self.support[span(back, ahead)].iter().map(|support| support * support).sum::<f32>()
-        };
-        let either = |measure: &dyn Fn(usize, usize) -> f32, reach| {
-            let (behind, ahead) = (measure(reach, 0), measure(0, reach));
-            [behind.min(ahead), behind.max(ahead)]
-        };
-        out.extend([0, 2, 5, 10, 25].map(|reach| mean(reach, reach)));
-        out.extend([5, 12, 30].into_iter().flat_map(|reach| either(&mean, reach)));
-        out.extend([6, 15, 60].into_iter().flat_map(|reach| either(&most, reach)));
-        out.extend(either(&mass, 60));
-        out.extend(either(&|back, ahead| span(back, ahead).len() as f32, 60));
-        out.push(mass(60, 60));
-        out.extend([5, 12, 25].map(|reach| {
-            let near = &self.path[span(reach, reach)];
-            near.windows(2).map(|pair| (pair[1].down - pair[0].down).norm()).sum::<f32>()
-                / near.len() as f32
-        }));
-        // A ring turns towards its downthrown side, and a stronger neighbour casts side lobes.
-        let near = &self.path[span(10, 10)];
-        out.push((near[near.len() - 1].down * near[0].down.conj()).im / near.len() as f32);
-        for offsets in [-12..-7, -7..-3, -3..-1, -1..2, 2..4, 4..8, 8..13] {
-            let at = |point: &Element, offset: i8| {
-                maps.nearest(point.at + f32::from(offset) * point.down)
-                    .map_or(0.0, |bin| evidence[bin])
-            };
-            let near = self.path[span(4, 4)].iter().step_by(2);
-            let strongest = near
-                .clone()
-                .map(|point| offsets.clone().map(|offset| at(point, offset)).fold(0.0, f32::max));
-            out.push(strongest.sum::<f32>() / near.count() as f32);
-        }
-    }
 }

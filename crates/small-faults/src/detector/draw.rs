@@ -8,6 +8,7 @@ use ndarray::{Array2, Zip};
 use super::candidates::Element;
 use super::cascade::{Leads, Verdict};
 use super::maps::{Maps, Spot};
+use super::scan::chance;
 use crate::FaultPoint;
 use crate::detection::Course;
 
@@ -20,9 +21,9 @@ const SHORTEST: usize = 8;
 
 /// The score of each bin: the last stage's on the leads, and a fraction of the first's elsewhere.
 pub fn score_map(maps: &Maps, leads: &Leads, verdicts: &[Verdict]) -> Array2<f32> {
-    let mut scores = Zip::from(&leads.evidence)
+    let mut scores = Zip::from(&leads.readings)
         .and(&maps.bins)
-        .map_collect(|evidence, bin| 0.2 * evidence + 0.0 * bin[0]);
+        .map_collect(|reading, bin| 0.2 * chance(reading.ridge) + 0.0 * bin[0]);
     for (point, &score) in leads
         .curves
         .iter()
@@ -36,7 +37,7 @@ pub fn score_map(maps: &Maps, leads: &Leads, verdicts: &[Verdict]) -> Array2<f32
     scores
 }
 
-/// The faults and the possible faults. Where two curves run together, the stronger keeps the ground.
+/// The faults, and the possible faults that lie clear of them.
 pub fn courses(
     maps: &Maps,
     leads: &Leads,
@@ -48,20 +49,20 @@ pub fn courses(
         .iter()
         .zip(verdicts)
         .map(|(curve, verdict)| {
-            (&curve.path, smoothed(&verdict.scores, 1.5), smoothed(&verdict.log_throws, 3.5))
+            (&curve.path, smoothed(&verdict.scores, 1.0), smoothed(&verdict.log_throws, 2.5))
         })
         .collect();
     let strength = |scores: &[f64]| scores.iter().map(|score| score * score).sum::<f64>();
     curves.sort_by(|a, b| strength(&b.1).total_cmp(&strength(&a.1)));
     let mut drawn = Drawn { maps, points: HashMap::new() };
     let shortest = if maps.line.is_some() { 1 } else { SHORTEST };
-    let mut draw = |threshold: f64| {
+    let mut draw = |threshold: f64, may_overlap: bool| {
         let mut courses = Vec::new();
         for (path, scores, log_throws) in &curves {
             let kept = (0..path.len()).filter(|&point| {
                 scores[point] >= threshold
                     && maps.has_data(path[point].at)
-                    && !drawn.covers(path[point])
+                    && (may_overlap || !drawn.covers(path[point]))
             });
             for run in runs(kept.collect()).into_iter().filter(|run| run.len() >= shortest) {
                 let point = |index: usize| FaultPoint {
@@ -80,7 +81,8 @@ pub fn courses(
         }
         courses
     };
-    [draw(threshold), draw(POSSIBLE * threshold)]
+    // In a cube the trees have judged whether a curve beside another is a second fault.
+    [draw(threshold, maps.line.is_none()), draw(POSSIBLE * threshold, false)]
 }
 
 struct Drawn<'a> {

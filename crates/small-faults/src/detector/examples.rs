@@ -1,10 +1,7 @@
 use boosting::{Booster, BoosterBuilder, Dataset};
 use inrush_fault_core::Progress;
-use inrush_fault_core::seed::Rng;
 use ndarray::{Array2, ArrayView2};
-use rand::RngExt;
 
-use super::features::TRAITS;
 use crate::Error;
 
 /// Rows of features, each with a target and a weight.
@@ -25,13 +22,6 @@ impl Examples {
         self.cells.extend(&other.cells);
         self.targets.extend(&other.targets);
         self.weights.extend(&other.weights);
-    }
-
-    /// Blurs the traits of the survey in each row, so that the trees cannot know a survey by them.
-    pub fn blur_traits(&mut self, rng: &mut Rng) {
-        let width = (self.cells.len() / self.targets.len().max(1)).max(TRAITS);
-        let traits = self.cells.chunks_exact_mut(width).flat_map(|row| &mut row[..TRAITS]);
-        traits.for_each(|value| *value *= rng.random_range(0.88..1.12));
     }
 
     pub fn is_empty(&self) -> bool {

@@ -1,149 +1,193 @@
-//! What the trees see of one place on a possible fault.
+//! What the trees see of each point of a curve.
 //!
-//! Steps are in standard deviations of the survey's own background, and nothing depends on which
-//! way the path runs. The shipped model must be rebuilt after any change to a feature.
+//! Nothing depends on which way the curve runs. The shipped model must be rebuilt after any change
+//! to a feature.
 
-use std::ops::RangeInclusive;
+use std::ops::Range;
 
-use super::anomaly::Anomaly;
 use super::candidates::Element;
-use super::maps::channel::*;
-use super::maps::{Bin, Maps, OUTER_LAGS, Spot, spot, spread};
-use super::ribbon::Ribbon;
+use super::cascade::{Leads, Seam};
+use super::curves::{Curve, Meeting};
+use super::fabric::Fabric;
+use super::maps::{Maps, channel};
+use super::scan::{Reading, chance};
 
-/// How far a straight ribbon reaches along strike, to either side.
-const REACH: isize = 12;
+/// The features of a point.
+pub const COUNT: usize = 80 + 2 * 3 * STEPS.len();
 
-/// The features at the start of a row that describe its whole survey.
-pub const TRAITS: usize = 7;
+/// The steps that are measured across a curve: the channel, and the bins to each side between which
+/// the dip of the flanks is taken.
+const STEPS: [(usize, f32, f32); 6] = [
+    (channel::HIGH, 1.0, 3.0),
+    (channel::CLEANED, 2.0, 5.0),
+    (channel::HIGH, 2.0, 6.0),
+    (channel::SEAM, 3.0, 8.0),
+    (channel::CLEANED, 3.0, 9.0),
+    (channel::SEAM, 5.0, 12.0),
+];
 
-/// What is usual in a survey.
-#[derive(Clone)]
-pub struct Background {
-    /// The standard deviation of a step, for each channel.
-    scales: Bin,
-    /// The character of the survey, which tells the trees how to weigh the other features.
-    traits: Vec<f32>,
-    is_line: bool,
+/// A curve with the network's readings along it.
+pub struct Profile<'a> {
+    seam: &'a Seam,
+    leads: &'a Leads,
+    curve: &'a Curve,
+    fabric: Fabric,
+    readings: Vec<Reading>,
+    scores: Vec<f32>,
+    steps: Vec<[f32; STEPS.len()]>,
 }
 
-/// Lays a straight ribbon through an element, and returns the element's place on it.
-fn straight(
-    ribbon: &mut Ribbon,
-    maps: &Maps,
-    Element { at, down }: Element,
-    reach: isize,
-) -> usize {
-    let reach = if maps.line.is_some() { 0 } else { reach };
-    ribbon.lay(
-        maps,
-        (-reach..=reach).map(|along| Element { at: at + along as f32 * Spot::I * down, down }),
-    );
-    reach as usize
-}
+impl<'a> Profile<'a> {
+    pub fn new(seam: &'a Seam, leads: &'a Leads, curve: &'a Curve) -> Self {
+        let readings: Vec<_> = curve.path.iter().map(|point| leads.reading(point.at)).collect();
+        let scores = readings.iter().map(|reading| chance(reading.near)).collect();
+        let fabric = Fabric::new(0).with(std::slice::from_ref(curve));
+        let steps = curve.path.iter().map(|&point| steps(&seam.maps, point)).collect();
+        Self { seam, leads, curve, fabric, readings, scores, steps }
+    }
 
-impl Background {
-    /// `bin_m` is the mean side of a bin, if known.
-    pub fn measure(maps: &Maps, bin_m: Option<f64>) -> Self {
-        /// The least scale, so that clean data does not turn rounding into faults.
-        const FLOOR: f32 = 0.003;
-        let mut background =
-            Self { scales: [1.0; COUNT], traits: Vec::new(), is_line: maps.line.is_some() };
-        let places: Vec<_> = ndarray::indices(maps.bins.dim())
-            .into_iter()
-            .map(spot)
-            .filter(|&at| maps.has_data(at))
-            .collect();
-        let (mut ribbon, mut steps, mut shapes) = (Ribbon::default(), Vec::new(), Vec::new());
-        let count = places.len().min(if places.len() < 40_000 { 500 } else { 2000 });
-        for draw in 0..count {
-            // Irrational strides spread the draws evenly over places and directions.
-            let at =
-                places[((draw as f64 * 0.618_033_988_75).fract() * places.len() as f64) as usize];
-            let centre = straight(
-                &mut ribbon,
-                maps,
-                Element { at, down: maps.line.unwrap_or(Spot::cis(draw as f32)) },
-                6,
-            );
-            let [short, middle] = [0, 6]
-                .map(|half| Anomaly::new(ribbon.profile(centre, -half..=half), &[1.0; COUNT]));
-            steps.push(std::array::from_fn::<_, TIMES, _>(|index| middle.step(index, 2)));
-            shapes.push([middle.sharp(SEAM, 1), middle.step(SEAM, 5), short.step(SEAM, 2)]);
-        }
-        for index in 0..TIMES {
-            background.scales[index] = spread(steps.iter().map(|step| &step[index])).max(FLOOR);
-        }
-        let scales = background.scales;
-        let outer = scales[OUTER..MEASURED_TIMES].iter().sum::<f32>() / OUTER_LAGS.len() as f32;
-        background
-            .traits
-            .extend([0, 1, 2].map(|k| spread(shapes.iter().map(|shape| &shape[k])) / scales[SEAM]));
-        background.traits.extend([
-            scales[SEAM],
-            scales[CLEANED] / scales[SEAM],
-            outer / scales[SEAM],
+    /// The network's throw, averaged over the points within `reach`, the surer counting for more.
+    pub fn log_throw(&self, point: usize, reach: usize) -> f32 {
+        let span = self.span(point, reach, reach);
+        let weighed = span.clone().map(|near| self.scores[near] * self.readings[near].log_throw);
+        weighed.sum::<f32>() / self.scores[span].iter().sum::<f32>().max(f32::MIN_POSITIVE)
+    }
+
+    /// Appends the features of `point`.
+    pub fn describe(&self, point: usize, out: &mut Vec<f32>) {
+        self.here(point, out);
+        self.along(point, out);
+        self.across(point, out);
+        self.beside(point, out);
+        self.shared(point, out);
+        self.leads.fabric.describe(&self.fabric, self.curve.path[point], out);
+    }
+
+    fn span(&self, point: usize, back: usize, ahead: usize) -> Range<usize> {
+        point.saturating_sub(back)..(point + ahead + 1).min(self.scores.len())
+    }
+
+    fn here(&self, point: usize, out: &mut Vec<f32>) {
+        let (Element { at, down }, reading, maps) =
+            (self.curve.path[point], self.readings[point], &self.seam.maps);
+        out.extend([
+            reading.near,
+            reading.ridge,
+            reading.ridge - reading.near,
+            self.curve.support[point],
         ]);
-        background.traits.push(bin_m.map_or(f32::NAN, |bin_m| (bin_m / maps.period_ms) as f32));
-        background
+        out.extend([(reading.down * down.conj()).re, (reading.axis * (down * down).conj()).re]);
+        out.extend([
+            reading.log_throw,
+            reading.log_throw + self.seam.background.noise[channel::SEAM].ln(),
+        ]);
+        let levels = [channel::AMPLITUDE, channel::FREQUENCY, channel::INCOHERENCE];
+        out.extend(
+            levels.map(|index| maps.nearest(at).map_or(f32::NAN, |bin| maps.bins[bin][index])),
+        );
     }
 
-    /// As if the survey had no coordinates, which training must prepare the trees for.
-    pub fn forget_bin_size(&mut self) {
-        self.traits.last_mut().into_iter().for_each(|size| *size = f32::NAN);
+    fn along(&self, point: usize, out: &mut Vec<f32>) {
+        let span = |back, ahead| self.span(point, back, ahead);
+        let scores = |back, ahead| self.scores[span(back, ahead)].iter();
+        let mean = |back, ahead| scores(back, ahead).sum::<f32>() / span(back, ahead).len() as f32;
+        let most = |back, ahead| scores(back, ahead).copied().fold(0.0, f32::max);
+        let mass = |back, ahead| scores(back, ahead).map(|score| score * score).sum::<f32>();
+        let either = |measure: &dyn Fn(usize, usize) -> f32, reach| {
+            sorted([measure(reach, 0), measure(0, reach)])
+        };
+        out.extend([2, 5, 10, 25].map(|reach| mean(reach, reach)));
+        out.extend([5, 12, 30].into_iter().flat_map(|reach| either(&mean, reach)));
+        out.extend([6, 15, 60].into_iter().flat_map(|reach| either(&most, reach)));
+        out.extend(either(&mass, 60));
+        out.extend(either(&|back, ahead| span(back, ahead).len() as f32, 60));
+        out.push(mass(60, 60));
+        let own = self.log_throw(point, 2);
+        out.extend([0, 5, 10, 20, 40].map(|reach| self.log_throw(point, reach) - own));
+        let throws = |back, ahead| {
+            span(back, ahead)
+                .map(|near| self.scores[near] * (self.readings[near].log_throw - own).exp())
+        };
+        out.extend(either(&|back, ahead| throws(back, ahead).sum(), 40));
+        let path = &self.curve.path;
+        out.extend([5, 12, 25].map(|reach| {
+            let near = &path[span(reach, reach)];
+            near.windows(2).map(|pair| (pair[1].down - pair[0].down).norm()).sum::<f32>()
+                / near.len() as f32
+        }));
+        // A ring turns towards its downthrown side.
+        let near = &path[span(10, 10)];
+        out.push((near[near.len() - 1].down * near[0].down.conj()).im / near.len() as f32);
     }
 
-    /// Appends the features of `element`, taken along a straight line.
-    pub fn describe_element(
-        &self,
-        ribbon: &mut Ribbon,
-        maps: &Maps,
-        element: Element,
-        out: &mut Vec<f32>,
-    ) {
-        let centre = straight(ribbon, maps, element, REACH);
-        self.describe(ribbon, centre, out);
-    }
-
-    /// Appends the features of point `centre` of `ribbon`.
-    pub fn describe(&self, ribbon: &Ribbon, centre: usize, out: &mut Vec<f32>) {
-        out.extend(&self.traits);
-        let middle = self.anomaly(ribbon, centre, -6..=6);
-        middle.outline(out);
-        middle.detail(out);
-        if !self.is_line {
-            self.anomaly(ribbon, centre, -2..=2).outline(out);
-            self.anomaly(ribbon, centre, -REACH..=REACH).outline(out);
-            self.both_ways(ribbon, centre, 1..=REACH, out);
+    /// The mean steps, against the noise and against the network's throw.
+    fn across(&self, point: usize, out: &mut Vec<f32>) {
+        for reach in [3, 9, 24] {
+            let near = &self.steps[self.span(point, reach, reach)];
+            let throw = self.log_throw(point, reach).exp();
+            for index in 0..STEPS.len() {
+                let known = || near.iter().map(|steps| steps[index]).filter(|step| !step.is_nan());
+                let step =
+                    known().sum::<f32>() / known().count() as f32 / self.seam.throw_unit() as f32;
+                out.extend([step, step / throw]);
+            }
         }
     }
 
-    /// Appends the features that only a whole curve has.
-    pub fn describe_curve(&self, ribbon: &Ribbon, centre: usize, out: &mut Vec<f32>) {
-        let long = self.anomaly(ribbon, centre, -24..=24);
-        long.outline(out);
-        long.planes(out);
-        self.both_ways(ribbon, centre, 0..=5, out);
-        [2, 14].into_iter().for_each(|half| self.anomaly(ribbon, centre, -half..=half).throws(out));
+    /// What the curve has of its own, and how other curves meet it.
+    fn shared(&self, point: usize, out: &mut Vec<f32>) {
+        let Curve { support, meetings, .. } = self.curve;
+        for reach in [4, 12, 40] {
+            let mass = |back, ahead| {
+                support[self.span(point, back, ahead)].iter().map(|own| own * own).sum::<f32>()
+            };
+            out.extend(sorted([mass(reach, 0), mass(0, reach)]));
+        }
+        let own = self.log_throw(point, 2);
+        for reach in [10, 25] {
+            let span = self.span(point, reach, reach);
+            let alone = |near: usize| support[near] * (1.0 - meetings[near][1].closeness).powi(2);
+            let throws =
+                span.clone().map(|near| alone(near) * (self.readings[near].log_throw - own));
+            out.push(throws.sum::<f32>() / span.map(alone).sum::<f32>());
+        }
+        for order in 0..2 {
+            let Meeting { closeness, facing, support } = meetings[point][order];
+            out.extend([closeness, facing, support, closeness * support]);
+            for reach in [5, 15] {
+                let met = |back, ahead| {
+                    let near =
+                        meetings[self.span(point, back, ahead)].iter().map(|pair| pair[order]);
+                    near.map(|meeting| meeting.closeness * meeting.support).sum::<f32>()
+                };
+                out.extend(sorted([met(reach, 0), met(0, reach)]));
+            }
+        }
     }
 
-    fn anomaly(&self, ribbon: &Ribbon, centre: usize, span: RangeInclusive<isize>) -> Anomaly {
-        Anomaly::new(ribbon.profile(centre, span), &self.scales)
+    /// The strongest ridges at each distance, since a stronger neighbour casts side lobes.
+    fn beside(&self, point: usize, out: &mut Vec<f32>) {
+        let near = self.curve.path[self.span(point, 4, 4)].iter().step_by(2);
+        for offsets in [-12..-7, -7..-4, -4..-2, -2..-1, -1..2, 2..3, 3..5, 5..8, 8..13] {
+            let strongest = near.clone().map(|point| {
+                let places =
+                    offsets.clone().map(|offset: i8| point.at + f32::from(offset) * point.down);
+                chance(places.map(|at| self.leads.reading(at).ridge).fold(f32::MIN, f32::max))
+            });
+            out.push(strongest.sum::<f32>() / near.clone().count() as f32);
+        }
     }
+}
 
-    /// The weaker and the stronger of the outlines ahead and behind.
-    fn both_ways(
-        &self,
-        ribbon: &Ribbon,
-        centre: usize,
-        span: RangeInclusive<isize>,
-        out: &mut Vec<f32>,
-    ) {
-        let start = out.len();
-        self.anomaly(ribbon, centre, -span.end()..=-span.start()).outline(out);
-        let len = out.len() - start;
-        self.anomaly(ribbon, centre, span).outline(out);
-        let (behind, ahead) = out[start..].split_at_mut(len);
-        behind.iter_mut().zip(ahead).for_each(|(a, b)| (*a, *b) = (a.min(*b), a.max(*b)));
-    }
+fn sorted([a, b]: [f32; 2]) -> [f32; 2] {
+    [a.min(b), a.max(b)]
+}
+
+/// Each of the [`STEPS`] at `point`, in periods, or NaN where it reaches past the data.
+fn steps(maps: &Maps, Element { at, down }: Element) -> [f32; STEPS.len()] {
+    STEPS.map(|(index, near, far)| {
+        let time = |offset: f32| maps.sample(at + offset * down).map_or(f32::NAN, |bin| bin[index]);
+        let [inner, outer] = [near, far].map(|offset| time(offset) - time(-offset));
+        inner - near * (outer - inner) / (far - near)
+    })
 }

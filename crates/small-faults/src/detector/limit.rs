@@ -10,10 +10,10 @@ use ndarray::{Array3, s};
 use rand::RngExt;
 use rayon::prelude::*;
 
-use super::Model;
-use super::candidates::{self, Element};
-use super::cascade::Seam;
-use super::curves::Fabric;
+use super::candidates::Element;
+use super::cascade::{Cascade, Leads, Seam};
+use super::draw;
+use super::fabric::Fabric;
 use super::maps::{Maps, PERIODS, Spot, spot};
 use crate::{Coverage, Detection, DetectionLimit, Error, Trial};
 
@@ -34,7 +34,7 @@ const REACH: f32 = 70.0;
 const RUN: f32 = 0.466;
 
 pub struct Planting<'a> {
-    pub model: &'a Model,
+    pub cascade: &'a Cascade,
     pub survey: &'a Survey,
     pub seam: &'a Seam,
     pub fabric: Fabric,
@@ -115,11 +115,11 @@ impl Planting<'_> {
         let site = Element { at: site.at - spot((patch[0].start, patch[1].start)), ..site };
         let (survey, horizon) = self.faulted(patch, site, throw_ms)?;
         let maps = Maps::measure(&survey, &horizon, self.seam.maps.period_ms, Progress::NONE)?;
-        let seam = Seam { maps, background: self.seam.background.clone() };
-        let mut elements = candidates::find(&seam.maps);
-        elements.retain(|element| ((element.at - site.at) * site.down.conj()).re.abs() < 10.0);
-        let leads = seam.leads_among(elements, self.fabric, &self.model.screen, Progress::NONE)?;
-        let (_, [courses, _]) = self.model.search(&seam, &leads, self.threshold, Progress::NONE)?;
+        let seam = Seam::patch(maps, self.seam.background);
+        let leads = seam.leads(&self.cascade.network, Progress::NONE)?;
+        let leads = Leads { fabric: self.fabric.with(&leads.curves), ..leads };
+        let verdicts = self.cascade.verdicts(&seam, &leads, Progress::NONE)?;
+        let [courses, _] = draw::courses(&seam.maps, &leads, &verdicts, self.threshold);
         let picks: Vec<_> = courses
             .iter()
             .flat_map(|course| &course.points)

@@ -1,41 +1,41 @@
 //! The default detector.
 
-mod anomaly;
 mod candidates;
 mod cascade;
 mod curves;
 mod draw;
 mod examples;
+mod fabric;
 mod features;
+mod inputs;
+mod lesson;
 mod limit;
 mod maps;
+mod network;
 mod pretrain;
 mod refine;
-mod ribbon;
+mod scan;
 mod semblance;
 mod suspects;
+mod view;
 
 use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
-use boosting::{Booster, Objective};
 use inrush_fault_core::{InputError, Progress};
 use inrush_fault_io::model;
 use inrush_fault_seismic::{Horizon, Survey};
-use ndarray::{Array2, Zip};
+use ndarray::Zip;
 use serde::{Deserialize, Serialize};
 
 pub use pretrain::Pretraining;
 pub use refine::Refinement;
 pub use semblance::detect_by_semblance;
 
-use self::cascade::{Judge, Leads, Seam};
-use crate::detection::Course;
+use self::cascade::{Cascade, Seam};
 use crate::{Coverage, DetectOptions, Detection, Error, SuspectKind};
 
 const METHOD: &str = "boosted";
-/// The features of an element, of a point in a cube and of a point on a line.
-const FEATURES: [usize; 3] = [163, 283, 103];
 
 /// Finds faults along a seam in a 3D survey or on a 2D line. Cloning it is cheap.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -45,18 +45,16 @@ pub struct FaultDetector(Arc<Model>);
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Model {
-    screen: Booster,
-    cube: Judge,
-    line: Judge,
+    cube: Cascade,
+    line: Cascade,
 }
 
 impl TryFrom<Model> for FaultDetector {
     type Error = InputError;
 
     fn try_from(model: Model) -> Result<Self, InputError> {
-        cascade::check_booster(&model.screen, Objective::Logistic, FEATURES[0])?;
-        model.cube.check(FEATURES[1])?;
-        model.line.check(FEATURES[2])?;
+        model.cube.check(false)?;
+        model.line.check(true)?;
         Ok(Self(model.into()))
     }
 }
@@ -109,10 +107,13 @@ impl FaultDetector {
         progress: Progress<'_>,
     ) -> Result<Detection, Error> {
         options.check()?;
-        let seam = Seam::measure(survey, horizon, progress)?;
-        let threshold = options.threshold.unwrap_or(self.0.judge(&seam).threshold);
-        let leads = seam.leads(&self.0.screen, progress)?;
-        let (scores, courses) = self.0.search(&seam, &leads, threshold, progress)?;
+        let seam = Seam::measure(survey, horizon, survey.grid().bin_m(), progress)?;
+        let cascade = self.0.cascade(&seam);
+        let threshold = options.threshold.unwrap_or(cascade.threshold);
+        let leads = seam.leads(&cascade.network, progress)?;
+        let verdicts = cascade.verdicts(&seam, &leads, progress)?;
+        let scores = draw::score_map(&seam.maps, &leads, &verdicts);
+        let courses = draw::courses(&seam.maps, &leads, &verdicts, threshold);
         let mut detection = Detection::new(METHOD, survey, horizon, scores, courses, options)?;
         mark_record_ends(&mut detection, survey, seam.maps.period_ms);
         if detection.bins(Coverage::Assessed) == 0 {
@@ -129,7 +130,7 @@ impl FaultDetector {
         detection.notes.extend(cautions(survey, &seam));
         if options.measure_limit {
             let planting = limit::Planting {
-                model: &self.0,
+                cascade,
                 survey,
                 seam: &seam,
                 fabric: leads.fabric,
@@ -143,23 +144,8 @@ impl FaultDetector {
 }
 
 impl Model {
-    fn judge(&self, seam: &Seam) -> &Judge {
+    fn cascade(&self, seam: &Seam) -> &Cascade {
         if seam.maps.line.is_some() { &self.line } else { &self.cube }
-    }
-
-    /// The score of each bin, the faults and the possible faults.
-    fn search(
-        &self,
-        seam: &Seam,
-        leads: &Leads,
-        threshold: f64,
-        progress: Progress<'_>,
-    ) -> Result<(Array2<f32>, [Vec<Course>; 2]), Error> {
-        let verdicts = self.judge(seam).verdicts(seam, leads, progress)?;
-        Ok((
-            draw::score_map(&seam.maps, leads, &verdicts),
-            draw::courses(&seam.maps, leads, &verdicts, threshold),
-        ))
     }
 }
 
@@ -187,6 +173,10 @@ fn cautions(survey: &Survey, seam: &Seam) -> Vec<String> {
     let mut notes = Vec::new();
     if seam.maps.line.is_some() && !grid.is_line() {
         notes.push("the survey has too few lines to follow faults across them, so each line was searched alone".into());
+    }
+    if let Some(lag_ms) = seam.maps.stronger_ms {
+        let side = if lag_ms < 0.0 { "above" } else { "below" };
+        notes.push(format!("a far stronger reflection lies about {:.0} ms {side} the horizon; check that the horizon follows the seam and shares the survey's datum", lag_ms.abs()));
     }
     if period_ms < 5.0 * survey.time().interval_ms {
         notes.push(format!("the dominant frequency is {:.0} Hz, with under five samples a cycle; check that the horizon is on a reflection", 1000.0 / period_ms));

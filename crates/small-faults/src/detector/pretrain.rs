@@ -1,26 +1,32 @@
 //! Training from nothing but the forward model.
 
-use boosting::{Booster, BoosterBuilder, Loss, Objective};
+use std::ops::Range;
+
+use boosting::{Booster, Loss, Objective};
 use inrush_fault_core::{Progress, check, seed};
-use inrush_fault_seismic::synthetic::{Scene, Simulation};
+use inrush_fault_seismic::synthetic::Scene;
 use ndarray::Axis;
 use rand::RngExt;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::candidates::{self, Element};
-use super::cascade::{Judge, Leads, Seam};
+use super::cascade::{Cascade, Leads, Seam};
+use super::curves::Curve;
 use super::examples::Examples;
-use super::maps::Spot;
+use super::lesson::{self, Lesson, NEAR, Truth};
+use super::network::{self, Network, Plan};
 use super::{FaultDetector, Model};
 use crate::Error;
 
-const CUBE: [usize; 2] = [80, 88];
-const LINE: [usize; 2] = [1, 400];
-/// How far from a fault, in bins, a point of a cube still counts as on it.
-const NEAR: f32 = 2.5;
-/// The share of the elements off any fault that the first stage learns from.
-const NEGATIVES: f64 = 0.15;
+const CUBE: [usize; 2] = [96, 96];
+const LINE: [usize; 2] = [1, 384];
+/// The lines that have as many bins as a cube.
+const STACK: usize = 24;
+/// The network learns from this many scenes for each that the trees do.
+const SCENES_PER_TEST: usize = 8;
+
+/// F1 on simulated surveys changes little from 0.35 to 0.5. Fainter traces are still shown as possible.
+const THRESHOLD: f64 = 0.4;
 
 /// The recipe of [`FaultDetector::pretrained`], which sees only [random scenes](Scene::random).
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -29,20 +35,23 @@ const NEGATIVES: f64 = 0.15;
 pub struct Pretraining {
     cubes: usize,
     lines: usize,
+    widths: [usize; 3],
+    passes: usize,
     rounds: usize,
     seed: u64,
 }
 
 impl Default for Pretraining {
     fn default() -> Self {
-        Self { cubes: 800, lines: 4000, rounds: 400, seed: seed::DEFAULT }
+        Self {
+            cubes: 10_000,
+            lines: 24_000,
+            widths: [32, 64, 64],
+            passes: 16,
+            rounds: 200,
+            seed: seed::DEFAULT,
+        }
     }
-}
-
-/// The nearest point of a true fault that runs the same way.
-struct Truth {
-    distance: f32,
-    log_throw: f32,
 }
 
 /// Nearly the absolute error, so that throws misread by a whole cycle do not bias the rest.
@@ -64,14 +73,25 @@ impl Loss for Robust {
 }
 
 impl Pretraining {
-    /// The 3D surveys that each of the two stages learns from: from 2 to 10,000.
+    /// The 3D surveys that a network learns from: from 2 to 100,000. The trees learn from an eighth
+    /// as many others.
     pub fn cubes(self, cubes: usize) -> Self {
         Self { cubes, ..self }
     }
 
-    /// The 2D lines to learn from: from 10 to 100,000.
+    /// The same for 2D lines: from 10 to 500,000.
     pub fn lines(self, lines: usize) -> Self {
         Self { lines, ..self }
+    }
+
+    /// The networks' channels at a half, a quarter and an eighth of the resolution: multiples of 16.
+    pub fn widths(self, widths: [usize; 3]) -> Self {
+        Self { widths, ..self }
+    }
+
+    /// How often the networks see each survey.
+    pub fn passes(self, passes: usize) -> Self {
+        Self { passes, ..self }
     }
 
     /// The trees of each classifier.
@@ -79,153 +99,158 @@ impl Pretraining {
         Self { rounds, ..self }
     }
 
-    /// Decides the scenes and the trees.
+    /// Decides the scenes, the networks and the trees.
     pub fn seed(self, seed: u64) -> Self {
         Self { seed, ..self }
     }
 
     /// Simulates the surveys and trains a detector on them.
     pub fn fit(&self, progress: Progress<'_>) -> Result<FaultDetector, Error> {
-        check::count("cubes", self.cubes, 2, 10_000)?;
-        check::count("lines", self.lines, 10, 100_000)?;
+        check::count("cubes", self.cubes, 2, 100_000)?;
+        check::count("lines", self.lines, 10, 500_000)?;
+        check::count("passes", self.passes, 1, 1000)?;
         check::count("rounds", self.rounds, 1, 10_000)?;
-        let elements = self.gather(0, CUBE, progress, |simulation, seam, rng| {
-            let mut elements = candidates::find(&seam.maps);
-            let near = 1.2 * NEAR;
-            // Neighbouring elements are much alike, so a sample says nearly as much as all of them.
-            let truths = truths(simulation, seam, &elements);
-            let labels = truths.iter().map(|truth| {
-                (truth.distance < near / 2.0 || truth.distance > near)
-                    .then_some(truth.distance < near)
-            });
-            let chosen: Vec<_> = labels
-                .map(|label| {
-                    label
-                        .filter(|&on| rng.random_bool(if on { 3.0 * NEGATIVES } else { NEGATIVES }))
-                })
-                .collect();
-            let mut choices = chosen.iter();
-            elements.retain(|_| choices.next().is_some_and(Option::is_some));
-            let targets = chosen
-                .into_iter()
-                .flatten()
-                .map(|on| (f32::from(on), if on { 1.0 / 3.0 } else { 1.0 }));
-            Ok([Examples::new(seam.element_rows(&elements), targets), Examples::default()])
-        })?;
-        let screen = elements[0].fit(&self.trees(), progress)?;
-        drop(elements);
-        let judge = |part, shape, threshold| -> Result<Judge, Error> {
-            let [presence, throw] =
-                self.gather(part, shape, progress, |simulation, seam, rng| {
-                    Ok(point_examples(simulation, seam, &seam.leads(&screen, Progress::NONE)?, rng))
-                })?;
-            let regression = self
-                .trees()
-                .objective(Objective::SquaredError)
-                .rounds((self.rounds * if shape == CUBE { 3 } else { 1 }).div_ceil(4))
-                .learning_rate(0.07);
-            Ok(Judge {
-                presence: presence.fit(&self.trees(), progress)?,
-                throw: regression
-                    .training(&throw.dataset()?)
-                    .loss(&Robust)
-                    .fit_with_progress(progress)?,
-                threshold,
-            })
-        };
-        let (cube, line) = (judge(1, CUBE, 0.34)?, judge(2, LINE, 0.33)?);
-        Ok(FaultDetector(Model { screen, cube, line }.into()))
+        network::check_widths(self.widths)?;
+        let cascade = |lines| self.cascade(self.network(lines, progress)?, progress);
+        Ok(FaultDetector(Model { cube: cascade(false)?, line: cascade(true)? }.into()))
     }
 
-    fn trees(&self) -> BoosterBuilder {
-        let trees =
-            Booster::builder().rounds(self.rounds).learning_rate(0.06).max_depth(8).max_leaves(48);
-        trees.min_child_weight(20.0).lambda(20.0).column_sample(0.3).row_sample(0.6).seed(self.seed)
+    fn scenes(&self, lines: bool) -> usize {
+        if lines { self.lines } else { self.cubes }
     }
 
-    /// The examples of all the scenes of one `part` of the training. No two parts share a scene.
-    fn gather(
-        &self,
-        part: u64,
-        [rows, columns]: [usize; 2],
-        progress: Progress<'_>,
-        examples: impl Fn(&Simulation, &Seam, &mut seed::Rng) -> Result<[Examples; 2], Error> + Sync,
-    ) -> Result<[Examples; 2], Error> {
-        let count = if rows == 1 { self.lines } else { self.cubes };
-        let done = progress.counter("simulating surveys", count);
-        let scenes = (0..count as u64).into_par_iter().map(|scene| {
-            let seed = seed::derive(seed::derive(self.seed, part), scene);
-            let simulation = Scene::random(seed, rows, columns).simulate()?;
-            let rng = &mut seed::stream(seed, u64::MAX);
-            let mut seam = Seam::measure(&simulation.survey, &simulation.horizon, Progress::NONE)?;
-            if rng.random_bool(0.25) {
-                seam.background.forget_bin_size();
-            }
-            done()?;
-            let mut examples = examples(&simulation, &seam, rng)?;
-            examples.iter_mut().for_each(|examples| examples.blur_traits(rng));
-            Ok(examples)
-        });
-        let mut all = [Examples::default(), Examples::default()];
-        for scene in scenes.collect::<Result<Vec<_>, Error>>()? {
-            all.iter_mut().zip(scene).for_each(|(all, part)| all.append(&part));
-        }
-        Ok(all)
-    }
-}
-
-/// The examples for a judge's presence and for its throw.
-fn point_examples(
-    simulation: &Simulation,
-    seam: &Seam,
-    leads: &Leads,
-    rng: &mut seed::Rng,
-) -> [Examples; 2] {
-    let points: Vec<_> = leads.curves.iter().flat_map(|curve| curve.path.iter().copied()).collect();
-    let (rows, truths) = (seam.curve_rows(&leads.curves, leads), truths(simulation, seam, &points));
-    let near = if seam.maps.line.is_some() { 2.0 } else { NEAR };
-    let chosen: Vec<_> =
-        (0..points.len()).filter(|_| seam.maps.line.is_some() || rng.random_bool(0.5)).collect();
-    let on: Vec<_> = (0..points.len()).filter(|&point| truths[point].distance < near).collect();
-    [
-        Examples::new(
-            rows.select(Axis(0), &chosen),
-            chosen.iter().map(|&point| (f32::from(truths[point].distance < near), 1.0)),
-        ),
-        Examples::new(
-            rows.select(Axis(0), &on),
-            on.iter().map(|&point| (truths[point].log_throw, 1.0)),
-        ),
-    ]
-}
-
-fn truths(simulation: &Simulation, seam: &Seam, elements: &[Element]) -> Vec<Truth> {
-    let spot = |[row, column]: [f64; 2]| Spot::new(column as f32, row as f32);
-    let points: Vec<_> = simulation
-        .traces
-        .iter()
-        .step_by(if seam.maps.line.is_some() { 1 } else { 2 })
-        .map(|point| {
-            (
-                spot(point.position),
-                spot(point.downthrown),
-                (point.throw_ms / seam.maps.period_ms) as f32,
-            )
+    fn network(&self, lines: bool, progress: Progress<'_>) -> Result<Network, Error> {
+        let terms = self.scenes(lines).div_ceil(term_len(lines));
+        (1..terms).try_fold(self.term(lines, 0, None, progress)?, |network, term| {
+            self.term(lines, term, Some(network), progress)
         })
-        .collect();
-    let truth = |element: &Element| {
-        let distances = points.iter().filter_map(|&(at, down, throw)| {
-            let (offset, facing) =
-                ((element.at - at) * down.conj(), (element.down * down.conj()).re);
-            // A throw of half a period or more can look like a step the other way.
-            let facing = if throw > 0.35 { facing.abs() } else { facing };
-            let (least, past_tip) = if seam.maps.line.is_some() { (0.0, 1.0) } else { (0.85, 9.0) };
-            (facing > least)
-                .then_some((offset.re * offset.re + past_tip * offset.im * offset.im, throw))
+    }
+
+    /// Teaches a network on as many new scenes as are held at one time.
+    fn term(
+        &self,
+        lines: bool,
+        term: usize,
+        taught: Option<Network>,
+        progress: Progress<'_>,
+    ) -> Result<Network, Error> {
+        let scenes = term * term_len(lines)..((term + 1) * term_len(lines)).min(self.scenes(lines));
+        let mut lessons = self.gather(lines, false, scenes, progress, |seam, truths| {
+            Ok(Lesson { inputs: seam.inputs, truths })
+        })?;
+        if lines {
+            lessons = lessons.chunks(STACK).map(Lesson::stack).collect();
+        }
+        let (plan, seed) =
+            (Plan { lines, widths: self.widths }, self.seed.wrapping_add(term as u64));
+        lesson::teach(plan, taught, &lessons, self.passes, seed, progress)
+    }
+
+    /// Fits the trees to what `network` finds in scenes that it has not seen.
+    fn cascade(&self, network: Network, progress: Progress<'_>) -> Result<Cascade, Error> {
+        let lines = network.plan().lines;
+        let count = self.scenes(lines).div_ceil(SCENES_PER_TEST).max(2);
+        let scenes = self.gather(lines, true, 0..count, progress, |seam, truths| {
+            Ok(point_examples(&seam, &seam.leads(&network, Progress::NONE)?, &truths))
+        })?;
+        let [mut presence, mut throw] = [Examples::default(), Examples::default()];
+        for scene in scenes {
+            presence.append(&scene[0]);
+            throw.append(&scene[1]);
+        }
+        let trees = Booster::builder()
+            .rounds(self.rounds)
+            .learning_rate(0.06)
+            .max_depth(7)
+            .max_leaves(48)
+            .seed(self.seed);
+        let trees = trees.min_child_weight(20.0).lambda(20.0).column_sample(0.5).row_sample(0.6);
+        // A line says too little about a throw for more trees to help.
+        let rounds = (self.rounds * if lines { 1 } else { 5 }).div_ceil(2);
+        let regression = trees.clone().objective(Objective::SquaredError).rounds(rounds);
+        Ok(Cascade {
+            network,
+            presence: presence.fit(&trees, progress)?,
+            throw: regression
+                .training(&throw.dataset()?)
+                .loss(&Robust)
+                .fit_with_progress(progress)?,
+            threshold: THRESHOLD,
+        })
+    }
+
+    /// What `study` makes of each scene, given its true faults. No two stages share a scene.
+    fn gather<T: Send>(
+        &self,
+        lines: bool,
+        for_trees: bool,
+        scenes: Range<usize>,
+        progress: Progress<'_>,
+        study: impl Fn(Seam, Vec<Truth>) -> Result<T, Error> + Sync,
+    ) -> Result<Vec<T>, Error> {
+        let [rows, columns] = if lines { LINE } else { CUBE };
+        let part = seed::derive(self.seed, 2 * u64::from(lines) + u64::from(for_trees));
+        let done = progress.counter("simulating surveys", scenes.len());
+        let scenes = scenes.into_par_iter().map(|scene| {
+            let seed = seed::derive(part, scene as u64);
+            let simulation = Scene::random(seed, rows, columns).simulate()?;
+            // Some real surveys have no coordinates.
+            let bin_m = simulation
+                .survey
+                .grid()
+                .bin_m()
+                .filter(|_| seed::stream(seed, u64::MAX).random_bool(0.75));
+            let seam =
+                Seam::measure(&simulation.survey, &simulation.horizon, bin_m, Progress::NONE)?;
+            let truths = Truth::of(&simulation, seam.throw_unit() * seam.maps.period_ms);
+            done()?;
+            study(seam, truths)
         });
-        let (square, throw) =
-            distances.fold((f32::MAX, 1.0), |best, next| if next.0 < best.0 { next } else { best });
-        Truth { distance: square.sqrt(), log_throw: throw.ln() }
-    };
-    elements.iter().map(truth).collect()
+        scenes.collect()
+    }
+}
+
+/// The scenes that are held at one time, in about 1.5 GB.
+fn term_len(lines: bool) -> usize {
+    5000 * if lines { STACK } else { 1 }
+}
+
+/// The examples for presence and for throw.
+fn point_examples(seam: &Seam, leads: &Leads, truths: &[Truth]) -> [Examples; 2] {
+    let (rows, log_throws) = seam.describe(&leads.curves, leads);
+    let errors = matches(&leads.curves, truths).into_iter().zip(log_throws);
+    let errors: Vec<_> =
+        errors.map(|(truth, log_throw)| Some(truth?.log_throw - log_throw)).collect();
+    let on: Vec<_> = (0..errors.len()).filter(|&point| errors[point].is_some()).collect();
+    let throw = Examples::new(
+        rows.select(Axis(0), &on),
+        errors.iter().flatten().map(|&error| (error, 1.0)),
+    );
+    [Examples::new(rows, errors.iter().map(|error| (f32::from(error.is_some()), 1.0))), throw]
+}
+
+/// The true point that each point of `curves` has found. The curves come strongest first, and one
+/// that runs beside an earlier one finds nothing there.
+fn matches(curves: &[Curve], truths: &[Truth]) -> Vec<Option<Truth>> {
+    let (mut claimed, mut found) = (vec![false; truths.len()], Vec::new());
+    for curve in curves {
+        let first = found.len();
+        for point in &curve.path {
+            let free = truths
+                .iter()
+                .zip(&claimed)
+                .filter(|(_, claimed)| !**claimed)
+                .map(|(&truth, _)| truth);
+            let near = free.filter(|truth| {
+                truth.distance(point.at) < NEAR && (truth.down * point.down.conj()).re.abs() > 0.7
+            });
+            found.push(near.min_by(|a, b| a.distance(point.at).total_cmp(&b.distance(point.at))));
+        }
+        for own in found[first..].iter().flatten() {
+            let beside =
+                |truth: &Truth| truth.fault == own.fault && (truth.at - own.at).norm_sqr() < 2.0;
+            claimed.iter_mut().zip(truths).for_each(|(claimed, truth)| *claimed |= beside(truth));
+        }
+    }
+    found
 }

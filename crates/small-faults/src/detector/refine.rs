@@ -7,8 +7,10 @@ use inrush_fault_core::{Progress, check, seed};
 use ndarray::{Array2, Axis};
 use rand::seq::SliceRandom;
 
+use super::candidates::Element;
 use super::cascade::{Leads, Seam, Verdict};
 use super::examples::Examples;
+use super::lesson::NEAR;
 use super::maps::{Spot, spot};
 use super::{FaultDetector, Model, draw};
 use crate::{Agreement, DetectOptions, Detection, Error, LabelledSurvey};
@@ -18,8 +20,6 @@ const FOLDS: usize = 4;
 const BLOCK: usize = 40;
 /// Points this near a held-out block, in bins, are not learnt from either.
 const BUFFER: f32 = 8.0;
-/// How far from a labelled bin a point still counts as on the fault.
-const NEAR: f32 = 2.5;
 /// The weight with which a point of unknown truth holds on to its old score.
 const ANCHOR: f32 = 0.1;
 
@@ -87,7 +87,7 @@ impl FaultDetector {
                 let scores = study
                     .points
                     .iter()
-                    .zip(model.judge(&study.seam).presence.predict(&study.rows)?);
+                    .zip(model.cascade(&study.seam).presence.predict(&study.rows)?);
                 let slots = verdicts.iter_mut().flat_map(|verdict| &mut verdict.scores);
                 slots
                     .zip(scores)
@@ -172,7 +172,7 @@ fn refined(
         .min_child_weight(0.0);
     let trees = trees.column_sample(0.3).row_sample(0.7).seed(seed);
     let mut model = model.clone();
-    for (judge, is_line) in [(&mut model.cube, false), (&mut model.line, true)] {
+    for (cascade, is_line) in [(&mut model.cube, false), (&mut model.line, true)] {
         let mut examples = Examples::default();
         for study in studies.iter().filter(|study| study.seam.maps.line.is_some() == is_line) {
             let corners = [
@@ -193,8 +193,8 @@ fn refined(
             ));
         }
         if !examples.is_empty() {
-            judge.presence =
-                trees.training(&examples.dataset()?).continuing(&judge.presence).fit()?;
+            cascade.presence =
+                trees.training(&examples.dataset()?).continuing(&cascade.presence).fit()?;
         }
     }
     Ok(model)
@@ -202,33 +202,31 @@ fn refined(
 
 impl<'a> Study<'a> {
     fn new(model: &Model, data: LabelledSurvey<'a>, progress: Progress<'_>) -> Result<Self, Error> {
-        let seam = Seam::measure(data.survey, data.horizon, progress)?;
-        let leads = seam.leads(&model.screen, progress)?;
-        let verdicts = model.judge(&seam).verdicts(&seam, &leads, progress)?;
+        let seam = Seam::measure(data.survey, data.horizon, data.survey.grid().bin_m(), progress)?;
+        let leads = seam.leads(&model.cascade(&seam).network, progress)?;
+        let verdicts = model.cascade(&seam).verdicts(&seam, &leads, progress)?;
         let points: Vec<_> =
             leads.curves.iter().flat_map(|curve| &curve.path).map(|point| point.at).collect();
-        let (maps, labelled) = (&seam.maps, data.labels.mask(seam.maps.bins.dim()));
-        let target = |(&at, &score): (&Spot, &f64)| match maps
-            .around(at, 3)
-            .any(|bin| labelled[bin] && (spot(bin) - at).norm() <= NEAR)
-        {
-            true => (1.0, 1.0),
-            false
-                if data
-                    .inspected
-                    .zip(maps.nearest(at))
-                    .is_some_and(|(inspected, bin)| inspected[bin]) =>
-            {
-                (0.0, 1.0)
+        let (maps, mut unclaimed) = (&seam.maps, data.labels.mask(seam.maps.bins.dim()));
+        let mut targets_and_weights = Vec::new();
+        for (curve, verdict) in leads.curves.iter().zip(&verdicts) {
+            let labelled = |point: &Element| {
+                let near = maps.around(point.at, 3).filter(|&bin| unclaimed[bin]);
+                near.filter(|&bin| point.distance(spot(bin)) <= NEAR).collect::<Vec<_>>()
+            };
+            let found: Vec<_> = curve.path.iter().map(labelled).collect();
+            for ((point, found), &score) in curve.path.iter().zip(&found).zip(&verdict.scores) {
+                let inspected = data.inspected.zip(maps.nearest(point.at));
+                targets_and_weights.push(match found.is_empty() {
+                    false => (1.0, 1.0),
+                    true if inspected.is_some_and(|(inspected, bin)| inspected[bin]) => (0.0, 1.0),
+                    true => (score as f32, ANCHOR),
+                });
             }
-            false => (score as f32, ANCHOR),
-        };
-        let targets_and_weights = points
-            .iter()
-            .zip(verdicts.iter().flat_map(|verdict| &verdict.scores))
-            .map(target)
-            .collect();
-        let rows = seam.curve_rows(&leads.curves, &leads);
+            // A weaker curve beside this one would only draw the same fault twice.
+            found.into_iter().flatten().for_each(|bin| unclaimed[bin] = false);
+        }
+        let (rows, _) = seam.describe(&leads.curves, &leads);
         Ok(Self {
             data,
             seam,
@@ -251,7 +249,8 @@ impl<'a> Study<'a> {
     fn agreement(&self, model: &Model, verdicts: &[Verdict]) -> Result<Agreement, Error> {
         let (maps, LabelledSurvey { survey, horizon, labels, inspected }) =
             (&self.seam.maps, self.data);
-        let courses = draw::courses(maps, &self.leads, verdicts, model.judge(&self.seam).threshold);
+        let courses =
+            draw::courses(maps, &self.leads, verdicts, model.cascade(&self.seam).threshold);
         let scores = draw::score_map(maps, &self.leads, verdicts);
         let detection = Detection::new(
             super::METHOD,

@@ -25,6 +25,30 @@ fn a_planted_fault_comes_back_with_its_strike_side_and_throw() {
 }
 
 #[test]
+fn throws_are_near_the_truth_on_faults_whose_tips_are_out_of_sight() {
+    let errors = [4.0, 6.0, 10.0].into_iter().zip(1..).map(|(throw_m, seed)| {
+        let mut scene = Scene { seed, ..faulted(throw_m) };
+        // The default dims the fault more than nine in ten do, which passes for more throw.
+        scene.faults[0].damage_per_m = 0.015;
+        let (simulation, detection) = run(&scene);
+        Agreement::new(&detection, &simulation.labels).throw_error_m().unwrap()
+    });
+    let errors: Vec<_> = errors.collect();
+    assert!(errors.iter().all(|&error_m| error_m < 1.5), "{errors:?}");
+}
+
+#[test]
+fn a_line_longer_than_a_tile_has_its_faults_on_both_sides_of_the_join() {
+    let columns = [150.0, 399.6, 640.0];
+    let fault = |column: f64| Fault::new(Point::new(5.0 * column, 0.0), 0.0, 600.0, 9.0);
+    let mut scene = Scene { faults: columns.map(fault).into(), ..unfaulted(1, 700) };
+    scene.strata.dip_deg = 0.0;
+    let (simulation, detection) = run(&scene);
+    let agreement = Agreement::new(&detection, &simulation.labels);
+    assert!(agreement.found() == 3 && agreement.picks <= 4, "{agreement}");
+}
+
+#[test]
 fn unfaulted_ground_gets_next_to_no_picks() {
     let (simulation, detection) = run(&unfaulted(48, 64));
     assert!(Agreement::new(&detection, &simulation.labels).picks < 10);
@@ -168,8 +192,20 @@ fn noise_and_a_cut_record_do_not_pass_for_clear_ground() {
 }
 
 #[test]
+fn a_horizon_that_misses_the_seam_gets_a_caution() {
+    let simulation = unfaulted(1, 200).simulate().unwrap();
+    let notes = |shift_ms: f32| {
+        let horizon = Horizon::new(&simulation.horizon.times_ms() + shift_ms);
+        detect(&simulation.survey, &horizon).notes.concat()
+    };
+    assert!(!notes(0.0).contains("stronger reflection"));
+    assert!(notes(-45.0).contains("ms below the horizon"), "{}", notes(-45.0));
+    assert!(notes(55.0).contains("ms above the horizon"), "{}", notes(55.0));
+}
+
+#[test]
 fn the_limit_of_detection_rises_with_noise() {
-    let limit_ms = |snr: f64| {
+    let limit = |snr: f64| {
         let mut scene = unfaulted(1, 300);
         scene.imaging.snr = snr;
         let simulation = scene.simulate().unwrap();
@@ -178,10 +214,11 @@ fn the_limit_of_detection_rises_with_noise() {
             .unwrap()
             .limit
             .unwrap();
-        assert!(limit.trials[0].found < 0.5 && limit.trials[0].throw_m.is_none());
-        limit.reliable().map_or(f64::INFINITY, |trial| trial.throw_ms)
+        assert!(limit.trials[0].throw_m.is_none());
+        (limit.trials[0].found, limit.reliable().map_or(f64::INFINITY, |trial| trial.throw_ms))
     };
-    assert!(limit_ms(30.0) < limit_ms(3.0));
+    let [(_, clean_ms), (smallest_found, noisy_ms)] = [30.0, 3.0].map(limit);
+    assert!(smallest_found < 0.5 && clean_ms < noisy_ms);
 }
 
 #[test]

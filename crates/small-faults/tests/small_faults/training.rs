@@ -46,11 +46,12 @@ fn refine(
 #[test]
 fn only_inspected_ground_counts_as_free_of_faults() {
     let (simulation, labels) = partly_labelled();
+    // Only the surest picks count, since a dozen labels do not overrule a plain fault.
     let recall = |detector: &FaultDetector| {
-        let detection = detector
-            .detect_with(&simulation.survey, &simulation.horizon, &quick(), Progress::NONE)
-            .unwrap();
-        Agreement::new(&detection, &simulation.labels).recall()
+        let Simulation { survey, horizon, labels, .. } = &simulation;
+        let options = quick().threshold(0.9);
+        let detection = detector.detect_with(survey, horizon, &options, Progress::NONE).unwrap();
+        Agreement::new(&detection, labels).recall()
     };
     let undeclared = refine(&simulation, &labels, None);
     assert!(recall(&undeclared.detector) >= recall(&FaultDetector::pretrained()));
@@ -87,14 +88,20 @@ fn a_model_survives_a_file_and_a_damaged_one_is_refused() {
     assert!(serde_json::from_value::<FaultDetector>(value).is_err());
 }
 
+fn brief() -> Pretraining {
+    Pretraining::default().cubes(2).lines(10).widths([16; 3]).passes(2).rounds(3)
+}
+
 #[test]
 fn a_brief_pretraining_makes_a_detector_that_loads() {
-    let detector = Pretraining::default().cubes(2).lines(10).rounds(3).fit(Progress::NONE).unwrap();
+    let detector = brief().fit(Progress::NONE).unwrap();
     assert!(
         serde_json::from_value::<FaultDetector>(serde_json::to_value(&detector).unwrap()).unwrap()
             == detector
     );
-    assert!(Pretraining::default().cubes(0).fit(Progress::NONE).is_err());
+    for recipe in [brief().cubes(0), brief().passes(0), brief().widths([16, 20, 16])] {
+        assert!(recipe.fit(Progress::NONE).is_err());
+    }
 }
 
 #[test]
@@ -134,16 +141,16 @@ fn agreement_matches_each_crossing_once_within_three_traces() {
     assert_eq!(Agreement::within(&detection, &labels, |row, _| row == 0).picks, 3);
 }
 
-/// The file is `Pretraining::default().cubes(3).lines(40).rounds(3)`.
+/// The file is the [`brief`] recipe with 24 cubes, 480 lines, 30 passes and 4 rounds.
 #[test]
 fn a_model_of_the_first_version_opens_and_scores_as_it_did() {
     let path = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/detector-v1.json");
-    let Simulation { survey, horizon, .. } = partly_labelled().0;
     let detector = FaultDetector::load(path).unwrap();
-    let scores = detector.detect_with(&survey, &horizon, &quick(), Progress::NONE).unwrap().scores;
-    approx::assert_abs_diff_eq!(
-        scores.fold(0.0f32, |most, &score| most.max(score)),
-        0.14367,
-        epsilon = 1e-4
-    );
+    let found = [partly_labelled().0, faulted(8.0).simulate().unwrap()].map(|simulation| {
+        let Simulation { survey, horizon, .. } = &simulation;
+        let scores =
+            detector.detect_with(survey, horizon, &quick(), Progress::NONE).unwrap().scores;
+        scores.mean().unwrap()
+    });
+    approx::assert_relative_eq!(found[..], [0.044305, 0.039989], max_relative = 0.01);
 }

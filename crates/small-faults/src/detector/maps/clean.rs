@@ -1,8 +1,6 @@
 //! The channels that are worked out from the others.
 
-use inrush_fault_seismic::smooth;
 use nalgebra::{SMatrix, SVector};
-use ndarray::{Array2, Zip};
 
 use super::{Bin, Maps, Spot, channel, footprint, median, spot, spread};
 
@@ -24,8 +22,7 @@ pub fn derive(maps: &mut Maps) {
         bin[channel::CLEANED] = seam(bin)
             - CAUSES.iter().zip(&weights).map(|(&cause, weight)| weight * bin[cause]).sum::<f32>();
     }
-    maps.set(channel::ROUGHNESS, &roughness(maps));
-    for index in [channel::AMPLITUDE, channel::FREQUENCY, channel::ROUGHNESS] {
+    for index in [channel::AMPLITUDE, channel::FREQUENCY] {
         let map = maps.get(index);
         let usual =
             median(&mut map.iter().copied().filter(|value| !value.is_nan()).collect::<Vec<_>>());
@@ -66,17 +63,4 @@ fn explanation(maps: &Maps) -> [f32; CAUSES.len()] {
     }
     let solved = moments.cholesky().map(|factor| factor.solve(&products)).unwrap_or_default();
     std::array::from_fn(|k| solved[k] * unit / scales[k])
-}
-
-fn roughness(maps: &Maps) -> Array2<f32> {
-    let steps = maps.line.map_or(vec![Spot::ONE, Spot::I], |step| vec![step]);
-    let logarithms = Zip::indexed(&maps.bins).par_map_collect(|bin, _| {
-        let sizes = steps
-            .iter()
-            .filter_map(|step| bend(maps, spot(bin), 2.0 * step))
-            .map(|bend| bend[channel::SEAM].abs());
-        (sizes.fold(0.0, f32::max) + 1e-3).ln()
-    });
-    let gaps = maps.bins.map(|bin| 0.0 * bin[channel::SEAM]);
-    smooth((logarithms + gaps).view(), 2.5)
 }

@@ -31,30 +31,42 @@ fn product(a: &Signal, b: &Signal, lag: isize, skew: usize, weights: &[f32]) -> 
         .sum()
 }
 
-fn products(a: &Window, b: &Window, skew: usize) -> [Complex32; GATES] {
+fn products(a: &Trace<'_>, b: &Trace<'_>, skew: usize) -> [Complex32; GATES] {
     std::array::from_fn(|gate| match gate {
-        0 => product(&a.full, &b.full, 0, skew, WIDE),
-        1 => product(&a.high, &b.high, 0, skew, NARROW),
-        2 => product(&a.full, &b.full, 1, skew, HALF),
-        3 => product(&a.full, &b.full, -1, skew, HALF),
-        _ => product(&a.full, &b.full, OUTER_LAGS[gate - 4], skew, WIDE),
+        0 => product(&a.window.full, &b.window.full, 0, skew, WIDE),
+        1 => product(&a.window.high, &b.window.high, 0, skew, NARROW),
+        2 => product(&a.stack, &b.stack, 1, skew, HALF),
+        3 => product(&a.stack, &b.stack, -1, skew, HALF),
+        _ => product(&a.stack, &b.stack, OUTER_LAGS[gate - 4], skew, WIDE),
     })
 }
 
 struct Trace<'a> {
     window: &'a Window,
+    /// Its mean with its neighbours, since the phase of a weak bed is lost in one trace's noise.
+    stack: Signal,
+    /// How much later the stack's guide is than the trace's, in periods.
+    stack_lag: f32,
     energies: [f32; GATES],
     /// In cycles a period.
     frequencies: [f32; GATES],
 }
 
 impl<'a> Trace<'a> {
-    fn new(window: &'a Window) -> Self {
+    /// `near` gives each window of the stack, and how much later its guide is.
+    fn new(window: &'a Window, near: impl Iterator<Item = (&'a Window, f32)>) -> Self {
+        let (mut stack, mut lags, mut count) = ([Complex32::ZERO; LEN], 0.0, 0.0);
+        for (other, lag) in near {
+            stack.iter_mut().zip(&other.full).for_each(|(sum, value)| *sum += value);
+            (lags, count) = (lags + lag, count + 1.0);
+        }
+        let (stack_lag, unset) = (lags / count, [0.0; GATES]);
+        let trace = Self { window, stack, stack_lag, energies: unset, frequencies: unset };
         let frequency = |turn: Complex32| ((-turn).arg() / TAU + 0.5) * PER_PERIOD as f32;
         Self {
-            window,
-            energies: products(window, window, 0).map(|energy| energy.re + 1e-12),
-            frequencies: products(window, window, 1).map(|turn| frequency(turn).clamp(0.4, 2.5)),
+            energies: products(&trace, &trace, 0).map(|energy| energy.re + 1e-12),
+            frequencies: products(&trace, &trace, 1).map(|turn| frequency(turn).clamp(0.4, 2.5)),
+            ..trace
         }
     }
 }
@@ -70,7 +82,7 @@ struct Link {
 
 impl Link {
     fn new(a: &Trace<'_>, b: &Trace<'_>, rise: f32, recorded: impl Fn(isize) -> bool) -> Self {
-        let products = products(a.window, b.window, 0);
+        let products = products(a, b, 0);
         let delay = |gate: usize| {
             -products[gate].arg() / (TAU / 2.0 * (a.frequencies[gate] + b.frequencies[gate]))
         };
@@ -81,7 +93,9 @@ impl Link {
         let mut delays = [seam; channel::MEASURED_TIMES];
         delays[channel::HIGH] = delay(1);
         delays[channel::THICKNESS] = delay(2) - delay(3);
-        outer().for_each(|gate| delays[channel::OUTER + gate - 4] = delay(gate));
+        outer().for_each(|gate| {
+            delays[channel::OUTER + gate - 4] = delay(gate) + b.stack_lag - a.stack_lag
+        });
         let incoherence =
             [unlike(0), outer().map(unlike).sum::<f32>() / outer().count().max(1) as f32];
         let shift = (rise * PER_PERIOD as f32).round().clamp(-24.0, 24.0) as isize;
@@ -121,15 +135,23 @@ pub fn bridge(windows: &mut Array2<Option<Window>>, guide: ArrayView2<'_, f32>) 
 }
 
 /// Fills `out`, which is the part of the tile from `corner` on. A timed channel gets the divergence
-/// of its delays. `guide` and `record` are in periods.
+/// of its delays. `guide` and `record` are in periods, and stacks reach `reach` bins.
 pub fn tile(
     windows: &Array2<Option<Window>>,
     guide: ArrayView2<'_, f32>,
     record: &Range<f32>,
+    reach: usize,
     corner: (usize, usize),
     mut out: ArrayViewMut2<'_, Bin>,
 ) {
-    let traces = windows.map(|window| window.as_ref().map(Trace::new));
+    let traces = Array2::from_shape_fn(windows.dim(), |(row, column)| {
+        let span = |centre: usize| centre.saturating_sub(reach)..=centre + reach;
+        let bins = span(row).flat_map(|row| span(column).map(move |column| (row, column)));
+        let near = bins.filter_map(|bin| {
+            Some((windows.get(bin)?.as_ref()?, guide[bin] - guide[(row, column)]))
+        });
+        Some(Trace::new(windows[(row, column)].as_ref()?, near))
+    });
     let links = [(1, 0), (0, 1)].map(|(down, across)| {
         Array2::from_shape_fn(traces.dim(), |from| {
             let to = (from.0 + down, from.1 + across);

@@ -18,7 +18,7 @@ use ndarray::{Array2, ArrayViewMut2, Axis, Zip, s};
 use rustfft::num_complex::Complex32;
 
 pub use compare::OUTER_LAGS;
-pub use window::{CENTRE, PER_PERIOD, PERIODS, Resampler};
+pub use window::{CENTRE, PERIODS, Resampler};
 
 use crate::{Coverage, Error};
 
@@ -46,17 +46,15 @@ pub mod channel {
     pub const FREQUENCY: usize = TIMES + 1;
     pub const INCOHERENCE: usize = TIMES + 2;
     pub const OUTER_INCOHERENCE: usize = TIMES + 3;
-    /// How ragged the seam's time is nearby.
-    pub const ROUGHNESS: usize = TIMES + 4;
     /// Where the horizon jumps, how much better the traces match without the jump. Not a logarithm.
-    pub const SKIP: usize = TIMES + 5;
-    pub const COUNT: usize = TIMES + 6;
+    pub const SKIP: usize = TIMES + 4;
+    pub const COUNT: usize = TIMES + 5;
 }
 
 /// The side of a tile of traces.
 const TILE: usize = 48;
-/// Bridging a dead trace and comparing it with its neighbour each reach one bin.
-const HALO: usize = 2;
+/// Bridging a dead trace, stacking it and comparing it with its neighbour each reach one bin.
+const HALO: usize = 3;
 /// A survey with fewer lines than this is searched line by line.
 const FEWEST_LINES: usize = 8;
 
@@ -70,6 +68,8 @@ pub struct Maps {
     pub period_ms: f64,
     /// The step along the lines of a survey that is searched line by line.
     pub line: Option<Spot>,
+    /// How long after the horizon a far stronger reflection comes, if there is one.
+    pub stronger_ms: Option<f64>,
 }
 
 impl Maps {
@@ -88,20 +88,26 @@ impl Maps {
         let record =
             periods(time.start_ms - framing.lag_ms)..periods(time.end_ms() - framing.lag_ms);
         let mut bins = Array2::from_elem((rows, columns), [f32::NAN; channel::COUNT]);
-        by_tile(&mut bins, progress, |[rows, columns], corner, out| {
-            let guide = guide.slice(s![rows.clone(), columns.clone()]);
-            let mut windows =
-                resampler.tile(survey, centres_ms.view(), [rows, columns], framing)?;
-            compare::bridge(&mut windows, guide);
-            compare::tile(&windows, guide, &record, corner, out);
-            Ok(())
-        })?;
         let line = (rows.min(columns) < FEWEST_LINES).then_some(if rows <= columns {
             Spot::ONE
         } else {
             Spot::I
         });
-        let mut maps = Self { bins, guide, period_ms: resampler.period_ms, line };
+        by_tile(&mut bins, progress, |[rows, columns], corner, out| {
+            let guide = guide.slice(s![rows.clone(), columns.clone()]);
+            let mut windows =
+                resampler.tile(survey, centres_ms.view(), [rows, columns], framing)?;
+            compare::bridge(&mut windows, guide);
+            compare::tile(&windows, guide, &record, usize::from(line.is_none()), corner, out);
+            Ok(())
+        })?;
+        let mut maps = Self {
+            bins,
+            guide,
+            period_ms: resampler.period_ms,
+            line,
+            stronger_ms: framing.stronger_ms,
+        };
         maps.integrate_times();
         maps.drop_islands();
         clean::derive(&mut maps);

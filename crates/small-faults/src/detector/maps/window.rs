@@ -4,6 +4,7 @@ use std::f32::consts::{PI, TAU};
 use std::ops::Range;
 use std::sync::Arc;
 
+use inrush_fault_core::stats;
 use inrush_fault_seismic::Survey;
 use ndarray::{Array2, ArrayView2, s};
 use realfft::{RealFftPlanner, RealToComplex};
@@ -75,7 +76,7 @@ impl Resampler {
         survey: &Survey,
         centres_ms: ArrayView2<'_, f32>,
         [rows, columns]: [Range<usize>; 2],
-        Framing { lag_ms, unit }: Framing,
+        Framing { lag_ms, unit, .. }: Framing,
     ) -> Result<Array2<Option<Window>>, Error> {
         let len = self.taper.len();
         let start = |row, column| {
@@ -131,7 +132,7 @@ impl Resampler {
             .indexed_iter()
             .filter(|&(bin, centre)| survey.live()[bin] && !centre.is_nan())
             .collect();
-        let (mut sizes, mut energy) = (Vec::new(), [0.0; LEN]);
+        let (mut sizes, mut energy, mut strength) = (Vec::new(), [0.0; LEN], [0.0; LEN]);
         for &((row, column), &centre) in picked.iter().step_by(picked.len().div_ceil(300).max(1)) {
             let (tile, half) =
                 ([row..row + 1, column..column + 1], (self.taper.len() / PERIODS) as isize);
@@ -140,12 +141,15 @@ impl Resampler {
                 survey.read(tile[0].clone(), tile[1].clone(), sample - half..sample + half)?;
             let unit = near.fold(f32::MIN_POSITIVE, |size, value| size.max(value.abs()));
             if let Some(Some(window)) =
-                self.tile(survey, centres_ms, tile, Framing { lag_ms: 0.0, unit })?.first()
+                self.tile(survey, centres_ms, tile, Framing { unit, ..Framing::default() })?.first()
             {
                 energy
                     .iter_mut()
                     .zip(&window.full)
                     .for_each(|(energy, value)| *energy += value.norm_sqr().min(4.0));
+                for (sum, value) in strength.iter_mut().zip(&window.full) {
+                    *sum += f64::from(value.norm() + 1e-3).ln();
+                }
                 sizes.push(f64::from(unit));
             }
         }
@@ -155,14 +159,22 @@ impl Resampler {
             moment += f32::from(lag) * energy * energy;
             mass += energy * energy;
         }
-        let lag_ms = f64::from(moment / mass) * self.period_ms / PER_PERIOD as f64;
-        Ok(Framing { lag_ms, unit: inrush_fault_core::stats::median(sizes).unwrap_or(1.0) as f32 })
+        let in_ms = |samples: f64| samples * self.period_ms / PER_PERIOD as f64;
+        let strongest = stats::argmax(strength).unwrap_or(CENTRE);
+        let ratio = ((strength[strongest] - strength[CENTRE]) / sizes.len() as f64).exp();
+        Ok(Framing {
+            lag_ms: in_ms((moment / mass).into()),
+            unit: stats::median(sizes).unwrap_or(1.0) as f32,
+            stronger_ms: (ratio > 3.0).then(|| in_ms(strongest as f64 - CENTRE as f64)),
+        })
     }
 }
 
 /// What makes windows independent of the picked phase and of the amplitude scale.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Framing {
     pub lag_ms: f64,
     unit: f32,
+    /// How long after the picks a reflection comes that is far stronger than theirs.
+    pub stronger_ms: Option<f64>,
 }
