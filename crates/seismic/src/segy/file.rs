@@ -1,7 +1,8 @@
-use std::fs::File;
+//! Reads the traces of an open file.
+
 use std::mem::MaybeUninit;
 use std::ops::Range;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use inrush_fault_core::{check, memory};
@@ -9,9 +10,8 @@ use ndarray::Array2;
 use positioned_io::{RandomAccessFile, ReadAt};
 use rayon::prelude::*;
 
-use super::header::{FILE_HEADER_BYTES, Header, TEXT_BYTES, text_lines};
-use super::layout::{Layout, Probe};
-use super::{SegyReader, extent};
+use super::header::{Header, TEXT_BYTES, text_lines};
+use super::layout::Layout;
 use crate::Error;
 use crate::survey::MAX_READ_SAMPLES;
 
@@ -22,8 +22,8 @@ pub(super) const BLOCK_BYTES: usize = 1 << 18;
 #[derive(Clone, Debug)]
 pub struct SegyFile {
     pub(super) path: PathBuf,
-    file: Arc<RandomAccessFile>,
-    head: Vec<u8>,
+    pub(super) file: Arc<RandomAccessFile>,
+    pub(super) head: Vec<u8>,
     pub(super) layout: Layout,
     pub(super) interval_ms: Option<f64>,
     /// Why the samples cannot be trusted as they are, each with its remedy.
@@ -33,73 +33,6 @@ pub struct SegyFile {
 }
 
 impl SegyFile {
-    /// Opens a file with the default [`SegyReader`].
-    pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
-        SegyReader::default().open_traces(path)
-    }
-
-    /// Whether `path` is named like SEG-Y, or starts with binary data that is no workbook.
-    pub fn recognises(path: impl AsRef<Path>) -> bool {
-        const WORKBOOKS_AND_UTF16: [&[u8]; 4] =
-            [b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"\xff\xfe", b"\xfe\xff"];
-        let (path, mut head) = (path.as_ref(), [0; FILE_HEADER_BYTES]);
-        let named = path.extension().is_some_and(|found| {
-            found.eq_ignore_ascii_case("sgy") || found.eq_ignore_ascii_case("segy")
-        });
-        // Reading from a pipe would use up its bytes.
-        let read = path.is_file()
-            && File::open(path).and_then(|file| file.read_exact_at(0, &mut head)).is_ok();
-        named
-            || read
-                && head.contains(&0)
-                && !WORKBOOKS_AND_UTF16.iter().any(|mark| head.starts_with(mark))
-    }
-
-    pub(super) fn new(path: &Path, options: &SegyReader) -> Result<Self, Error> {
-        let failed = |cause| Error::read(path, cause);
-        let file = File::open(path).map_err(failed)?;
-        let metadata = file.metadata().map_err(failed)?;
-        let size = metadata.len();
-        if !metadata.is_file() {
-            return Err(Error::content(
-                path,
-                "this is a folder or a pipe; give a SEG-Y file on disk",
-            ));
-        }
-        if size < FILE_HEADER_BYTES as u64 {
-            let problem = format!(
-                "its {size} bytes are fewer than SEG-Y's headers take; it is truncated or not SEG-Y"
-            );
-            return Err(Error::content(path, problem));
-        }
-        let file = RandomAccessFile::try_new(file).map_err(failed)?;
-        let mut head = vec![0; FILE_HEADER_BYTES];
-        file.read_exact_at(0, &mut head).map_err(failed)?;
-        let origin = extent::label_bytes(&head).min(size - FILE_HEADER_BYTES as u64);
-        file.read_exact_at(origin, &mut head).map_err(failed)?;
-        let layout = Probe { file: &file, size, origin, head: &head }
-            .layout(options.sample_format)
-            .map_err(failed)?;
-        let mut opened = Self {
-            path: path.into(),
-            file: Arc::new(file),
-            head,
-            layout: layout.map_err(|problem| Error::content(path, problem))?,
-            interval_ms: options.interval_ms,
-            problems: Vec::new(),
-            notes: Vec::new(),
-            format_contradicted: false,
-        };
-        opened.check_length(options.allow_truncated)?;
-        if options.sample_format.is_none() {
-            opened.check_format()?;
-        }
-        if options.interval_ms.is_none() {
-            opened.find_interval()?;
-        }
-        Ok(opened)
-    }
-
     /// The number of whole traces.
     pub fn traces(&self) -> usize {
         self.layout.traces

@@ -1,5 +1,6 @@
 //! SEG-Y files: their traces, the grid that their headers imply, and a writer.
 
+mod assemble;
 mod binned;
 mod evidence;
 mod extent;
@@ -62,7 +63,7 @@ impl SegyReader {
         let file = self.open_traces(path)?;
         file.require_usable()?;
         let scan = scan::Scan::of(&file, self, progress)?;
-        binned::survey(file, &scan, self)
+        assemble::survey(file, &scan, self)
     }
 
     /// Opens any SEG-Y file, prestack too, for its traces in the order stored.

@@ -1,11 +1,84 @@
-//! What is checked when a file is opened: its length, its sample format and its interval.
+//! Opens a file, and checks its length, its sample format and its interval.
 
-use super::header::{Header, binary};
-use super::layout::Layout;
-use super::{SampleFormat, SegyFile, evidence};
+use std::fs::File;
+use std::path::Path;
+use std::sync::Arc;
+
+use positioned_io::{RandomAccessFile, ReadAt};
+
+use super::header::{FILE_HEADER_BYTES, Header, binary};
+use super::layout::{Layout, Probe};
+use super::{SampleFormat, SegyFile, SegyReader, evidence, extent};
 use crate::Error;
 
 impl SegyFile {
+    /// Opens a file with the default [`SegyReader`].
+    pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
+        SegyReader::default().open_traces(path)
+    }
+
+    /// Whether `path` is named like SEG-Y, or starts with binary data that is no workbook.
+    pub fn recognises(path: impl AsRef<Path>) -> bool {
+        const WORKBOOKS_AND_UTF16: [&[u8]; 4] =
+            [b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"\xff\xfe", b"\xfe\xff"];
+        let (path, mut head) = (path.as_ref(), [0; FILE_HEADER_BYTES]);
+        let named = path.extension().is_some_and(|found| {
+            found.eq_ignore_ascii_case("sgy") || found.eq_ignore_ascii_case("segy")
+        });
+        // Reading from a pipe would use up its bytes.
+        let read = path.is_file()
+            && File::open(path).and_then(|file| file.read_exact_at(0, &mut head)).is_ok();
+        named
+            || read
+                && head.contains(&0)
+                && !WORKBOOKS_AND_UTF16.iter().any(|mark| head.starts_with(mark))
+    }
+
+    pub(super) fn new(path: &Path, options: &SegyReader) -> Result<Self, Error> {
+        let failed = |cause| Error::read(path, cause);
+        let file = File::open(path).map_err(failed)?;
+        let metadata = file.metadata().map_err(failed)?;
+        let size = metadata.len();
+        if !metadata.is_file() {
+            return Err(Error::content(
+                path,
+                "this is a folder or a pipe; give a SEG-Y file on disk",
+            ));
+        }
+        if size < FILE_HEADER_BYTES as u64 {
+            let problem = format!(
+                "its {size} bytes are fewer than SEG-Y's headers take; it is truncated or not SEG-Y"
+            );
+            return Err(Error::content(path, problem));
+        }
+        let file = RandomAccessFile::try_new(file).map_err(failed)?;
+        let mut head = vec![0; FILE_HEADER_BYTES];
+        file.read_exact_at(0, &mut head).map_err(failed)?;
+        let origin = extent::label_bytes(&head).min(size - FILE_HEADER_BYTES as u64);
+        file.read_exact_at(origin, &mut head).map_err(failed)?;
+        let layout = Probe { file: &file, size, origin, head: &head }
+            .layout(options.sample_format)
+            .map_err(failed)?;
+        let mut opened = Self {
+            path: path.into(),
+            file: Arc::new(file),
+            head,
+            layout: layout.map_err(|problem| Error::content(path, problem))?,
+            interval_ms: options.interval_ms,
+            problems: Vec::new(),
+            notes: Vec::new(),
+            format_contradicted: false,
+        };
+        opened.check_length(options.allow_truncated)?;
+        if options.sample_format.is_none() {
+            opened.check_format()?;
+        }
+        if options.interval_ms.is_none() {
+            opened.find_interval()?;
+        }
+        Ok(opened)
+    }
+
     /// Visits up to 64 traces, spread over the file, with at most so many of their `samples`.
     fn sample_traces(
         &self,
@@ -23,7 +96,7 @@ impl SegyFile {
         Ok(())
     }
 
-    pub(super) fn check_length(&mut self, allow_truncated: bool) -> Result<(), Error> {
+    fn check_length(&mut self, allow_truncated: bool) -> Result<(), Error> {
         let Layout { traces, leftover, revision, has_trailer, .. } = self.layout;
         let promised = if revision == 2 { self.binary().u64(binary::TRACES) } else { 0 };
         let lacks_trailer =
@@ -63,7 +136,7 @@ impl SegyFile {
         Ok(())
     }
 
-    pub(super) fn check_format(&mut self) -> Result<(), Error> {
+    fn check_format(&mut self) -> Result<(), Error> {
         if self.layout.format.bytes() != 4 {
             return Ok(());
         }
@@ -96,7 +169,7 @@ impl SegyFile {
         Ok(())
     }
 
-    pub(super) fn find_interval(&mut self) -> Result<(), Error> {
+    fn find_interval(&mut self) -> Result<(), Error> {
         let mut stated = Vec::new();
         self.sample_traces(0, |header, _| stated.push(header.interval_us()))?;
         // Junk differs from trace to trace, so a value counts only if most traces agree on it.

@@ -5,7 +5,7 @@ use inrush_fault_core::geometry::Point;
 use serde::Serialize;
 
 use super::scan::Scan;
-use super::{ByteOrder, Numbering, SegyReader, binned};
+use super::{ByteOrder, Numbering, SegyReader, assemble};
 use crate::{Axis, Error, Survey};
 
 /// What a SEG-Y file holds, whether or not it can be opened as a [`Survey`].
@@ -94,7 +94,7 @@ impl SegyReader {
             traces: file.traces(),
             samples: file.samples(),
             interval_us: file.interval_ms.map(|ms| (ms * 1e9).round() / 1e6),
-            start_ms: binned::start_range(&scan, self).0,
+            start_ms: assemble::start_range(&scan, self).0,
             mean: (finite > 0.0).then(|| scan.moments.sum / finite),
             rms: (finite > 0.0).then(|| (scan.moments.squares / finite).sqrt()),
             sample_format: file.layout.format.to_string(),
@@ -106,7 +106,7 @@ impl SegyReader {
             notes: file.notes.clone(),
             text: file.text(),
         };
-        match (file.traces() > 0).then(|| binned::survey(file, &scan, self)) {
+        match (file.traces() > 0).then(|| assemble::survey(file, &scan, self)) {
             Some(Ok(survey)) => {
                 (summary.geometry, summary.notes) = (Some((&survey).into()), survey.notes)
             }
