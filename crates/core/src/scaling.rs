@@ -63,6 +63,11 @@ impl Scaler {
         self.0.len()
     }
 
+    /// What is taken from each column, and what the rest is divided by.
+    pub fn offsets_and_scales(&self) -> &[(f64, f64)] {
+        &self.0
+    }
+
     /// Scales rows, into row-major order. NaN stays NaN.
     pub fn transform<'a>(&self, x: impl AsArray<'a, f64, Ix2>) -> Result<Array2<f64>, InputError> {
         self.map(x.into(), |value, (offset, scale)| (value - offset) / scale)

@@ -1,7 +1,7 @@
 use inrush_fault_core::seed::{self, Rng};
 use inrush_fault_core::{Classifier, InputError, Scaler, check, setters, stats};
 use inrush_fault_water_inrush::members::{Training, standardise};
-use ndarray::{Array2, ArrayView1, ArrayView2, AsArray, Axis, Ix2};
+use ndarray::{Array2, ArrayRef2, ArrayView1, ArrayView2, AsArray, Axis, Ix2};
 use rand::RngExt;
 use rand::distr::weighted::WeightedIndex;
 use rayon::prelude::*;
@@ -73,7 +73,7 @@ fn nearest(centres: &Array2<f64>, row: ArrayView1<'_, f64>) -> (usize, f64) {
 }
 
 /// k-means++. There are fewer centres if there are fewer different rows.
-fn spread_centres(z: &Array2<f64>, clusters: usize, rng: &mut Rng) -> Array2<f64> {
+fn spread_centres(z: &ArrayRef2<f64>, clusters: usize, rng: &mut Rng) -> Array2<f64> {
     let mut chosen = vec![rng.random_range(0..z.nrows())];
     let mut gaps = vec![f64::INFINITY; z.nrows()];
     while chosen.len() < clusters {
@@ -88,7 +88,7 @@ fn spread_centres(z: &Array2<f64>, clusters: usize, rng: &mut Rng) -> Array2<f64
 }
 
 /// The centres where Lloyd's algorithm ends, and the sum of squared distances to them.
-fn settle(z: &Array2<f64>, mut centres: Array2<f64>) -> (Array2<f64>, f64) {
+fn settle(z: &ArrayRef2<f64>, mut centres: Array2<f64>) -> (Array2<f64>, f64) {
     let mut inertia = f64::INFINITY;
     for _ in 0..MAX_ROUNDS {
         let (mut sums, mut sizes) = (Array2::zeros(centres.dim()), vec![0.0; centres.nrows()]);

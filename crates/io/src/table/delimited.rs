@@ -43,6 +43,10 @@ fn sniff(text: &str) -> u8 {
         .filter(|line| !line.trim().is_empty())
         .take(SAMPLE_LINES)
         .collect();
+    // Starting the sniffer takes milliseconds.
+    if !sample.contains([';', '\t', '|']) {
+        return b',';
+    }
     let found =
         csv_nose::Sniffer::new().quote(csv_nose::Quote::Some(b'"')).sniff_bytes(sample.as_bytes());
     // The sniffer also tries marks such as `#` and `/`, which here belong to ids and units.

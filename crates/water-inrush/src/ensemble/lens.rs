@@ -1,8 +1,12 @@
 //! The forms in which members see the columns. Members that see differently err differently.
 
+use fearless_simd::{Level, dispatch};
+use inrush_fault_core::InputError;
 use nalgebra::DMatrix;
-use ndarray::{Array2, ArrayView1, ArrayView2, Axis, s};
+use ndarray::{Array2, ArrayView1, ArrayView2, ArrayViewMut2, Axis};
 use serde::{Deserialize, Serialize};
+
+use crate::members::block::{self, Block};
 
 /// The most values of a column whose rank is kept. Those between are interpolated.
 const KNOTS: usize = 64;
@@ -38,17 +42,23 @@ pub(super) struct Mapping {
 
 impl Lens {
     /// The mapping that suits `z`, and `z` seen through it.
-    pub(super) fn fit(self, z: &Array2<f64>) -> (Mapping, Array2<f64>) {
-        let (mut mapping, mut seen) = (Mapping::default(), z.clone());
+    pub(super) fn fit(self, z: ArrayView2<'_, f64>) -> Result<(Mapping, Array2<f64>), InputError> {
+        let (mut mapping, mut seen) = (Mapping::default(), z.to_owned());
         if matches!(self, Self::Ranks | Self::WhitenedRanks) {
             mapping.ranks = Some(z.columns().into_iter().map(knots).collect());
-            mapping.rank(&mut seen);
+            seen = block::map_rows(z, z.ncols(), |block| Ok(mapping.apply(block).to_rows()))?;
         }
         if matches!(self, Self::Whitened | Self::WhitenedRanks) {
-            mapping.whiteners = Some(seen.axis_chunks_iter(Axis(1), GROUP).map(whitener).collect());
-            mapping.whiten(&mut seen);
+            let whiten = |mut run: ArrayViewMut2<'_, f64>| {
+                let matrix = whitener(run.view());
+                let whitened = run.dot(&matrix);
+                run.assign(&whitened);
+                matrix
+            };
+            mapping.whiteners =
+                Some(seen.axis_chunks_iter_mut(Axis(1), GROUP).map(whiten).collect());
         }
-        (mapping, seen)
+        Ok((mapping, seen))
     }
 }
 
@@ -108,27 +118,20 @@ impl Mapping {
             })
     }
 
-    pub fn apply(&self, z: &Array2<f64>) -> Array2<f64> {
-        let mut seen = z.clone();
-        self.rank(&mut seen);
-        self.whiten(&mut seen);
-        seen
-    }
-
-    fn rank(&self, x: &mut Array2<f64>) {
-        for (mut column, knots) in x.columns_mut().into_iter().zip(self.ranks.iter().flatten()) {
-            column.mapv_inplace(|value| interpolate(knots, value));
+    pub fn apply(&self, z: &Block<f64>) -> Block<f64> {
+        let ranked = match &self.ranks {
+            Some(ranks) => z.map(ranks, |knots, value| interpolate(knots, value)),
+            None => z.clone(),
+        };
+        let Some(whiteners) = &self.whiteners else { return ranked };
+        let mut columns = Vec::with_capacity(z.columns.len());
+        for matrix in whiteners {
+            let first = columns.len();
+            dispatch!(Level::new(), _ => for weights in matrix.columns() {
+                columns.push(ranked.weighted_sum((first..).zip(weights.iter().copied())));
+            });
         }
-    }
-
-    fn whiten(&self, x: &mut Array2<f64>) {
-        let mut first = 0;
-        for matrix in self.whiteners.iter().flatten() {
-            let mut run = x.slice_mut(s![.., first..first + matrix.nrows()]);
-            let whitened = run.dot(matrix);
-            run.assign(&whitened);
-            first += matrix.nrows();
-        }
+        z.with(columns)
     }
 }
 
@@ -142,8 +145,10 @@ mod tests {
 
     #[test]
     fn ranks_become_normal_scores_and_ties_share_one() {
-        let (mapping, _) = Lens::Ranks.fit(&array![[1.0], [2.0], [2.0], [900.0]]);
-        let seen = mapping.apply(&array![[-5.0], [1.0], [2.0], [451.0], [1e6]]);
+        let (mapping, _) = Lens::Ranks.fit(array![[1.0], [2.0], [2.0], [900.0]].view()).unwrap();
+        let seen = mapping
+            .apply(&Block::new(array![[-5.0], [1.0], [2.0], [451.0], [1e6]].view()))
+            .to_rows();
         // The normal quantile at 7/8 is 1.150.
         assert_abs_diff_eq!(
             seen,
@@ -164,8 +169,12 @@ mod tests {
     #[test]
     fn whitened_ranks_ignore_a_rising_warp_and_a_constant_column() {
         let x = Array2::from_shape_fn((50, 3), |(row, column)| (row * column % 11) as f64);
-        let (mapping, seen) = Lens::WhitenedRanks.fit(&x);
-        assert_eq!(mapping.apply(&x), seen);
-        assert_abs_diff_eq!(Lens::WhitenedRanks.fit(&x.exp()).1, seen, epsilon = 1e-12);
+        let (mapping, seen) = Lens::WhitenedRanks.fit(x.view()).unwrap();
+        assert_abs_diff_eq!(mapping.apply(&Block::new(x.view())).to_rows(), seen, epsilon = 1e-12);
+        assert_abs_diff_eq!(
+            Lens::WhitenedRanks.fit(x.exp().view()).unwrap().1,
+            seen,
+            epsilon = 1e-12
+        );
     }
 }

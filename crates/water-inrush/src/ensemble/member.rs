@@ -1,11 +1,10 @@
-use inrush_fault_core::Classifier;
-use ndarray::Array2;
 use serde::{Deserialize, Serialize};
 
 use super::Lens;
 use crate::Error;
+use crate::members::block::BlockScorer;
 use crate::members::{
-    Forest, ForestModel, Logistic, LogisticModel, Networks, NetworksModel, Svm, SvmModel,
+    Forest, ForestModel, Logistic, LogisticModel, Networks, NetworksModel, Svm, SvmModel, Training,
 };
 
 /// One voice in an [`Ensemble`](super::Ensemble).
@@ -35,18 +34,13 @@ pub enum Learner {
 }
 
 impl Learner {
-    pub(super) fn fit(
-        &self,
-        x: &Array2<f64>,
-        classes: &[usize],
-        seed: u64,
-    ) -> Result<Fitted, Error> {
+    pub(super) fn fit(&self, training: &Training, seed: u64) -> Result<Fitted, Error> {
         Ok(match self {
-            Self::Forest(forest) => Fitted::Forest(forest.seed(seed).fit(x, classes)?),
-            Self::Svm(svm) => Fitted::Svm(svm.seed(seed).fit(x, classes)?),
-            Self::Logistic(logistic) => Fitted::Logistic(logistic.fit(x, classes)?),
+            Self::Forest(forest) => Fitted::Forest(forest.seed(seed).fit_to(training)?),
+            Self::Svm(svm) => Fitted::Svm(svm.seed(seed).fit_to(training)?),
+            Self::Logistic(logistic) => Fitted::Logistic(logistic.fit_to(training)?),
             Self::Networks(networks) => {
-                Fitted::Networks(networks.clone().seed(seed).fit(x, classes)?)
+                Fitted::Networks(networks.clone().seed(seed).fit_to(training)?)
             }
         })
     }
@@ -62,7 +56,7 @@ pub(super) enum Fitted {
 }
 
 impl Fitted {
-    pub fn classifier(&self) -> &dyn Classifier {
+    pub fn scorer(&self) -> &dyn BlockScorer {
         match self {
             Self::Forest(model) => model,
             Self::Svm(model) => model,

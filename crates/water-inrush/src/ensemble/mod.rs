@@ -16,10 +16,10 @@ pub use lens::Lens;
 use lens::Mapping;
 use member::Fitted;
 pub use member::{Learner, Member};
-use rounds::Round;
 
 use crate::Error;
-use crate::members::{Forest, Logistic, Networks, Svm, Training, View, standardise};
+use crate::members::block::{self, Block, BlockScorer};
+use crate::members::{Forest, Logistic, Networks, Svm, Training, View};
 use crate::saved::{Check, checked};
 
 const WEIGHTS: RangeInclusive<f64> = 1e-6..=1e6;
@@ -110,15 +110,20 @@ impl Ensemble {
         for member in &self.members {
             lenses.extend((!lenses.contains(&member.lens)).then_some(member.lens));
         }
+        let look = |lens: &Lens| {
+            let (mapping, seen) = lens.fit(training.z.view())?;
+            let view = Training::new(seen.view(), (&training.classes).into())?;
+            Ok((mapping, (seen, view)))
+        };
         let (mappings, views): (Vec<_>, Vec<_>) =
-            lenses.par_iter().map(|lens| lens.fit(&training.z)).unzip();
+            lenses.par_iter().map(look).collect::<Result<_, InputError>>()?;
 
         let finished = progress.counter("training", self.members.len());
         let audition = |(place, member): (usize, &Member)| {
             let mapping = lenses.iter().take_while(|&&lens| lens != member.lens).count();
             let seed = seed::derive(self.seed, place as u64);
-            let (fits, merit) =
-                audition(&member.learner, &views[mapping], &training, &rounds, seed)?;
+            let (seen, view) = &views[mapping];
+            let (fits, merit) = audition(&member.learner, seen, view, &rounds, seed)?;
             finished()?;
             Ok((Voice { weight: member.weight, mapping, fits }, merit))
         };
@@ -156,24 +161,27 @@ impl Ensemble {
     }
 }
 
-/// Fits `learner` to `x` in each round, and gives the fits with their merit on the held-out rows.
+/// Fits `learner` in each round to `training`, which is `x` in standard units,
+/// and gives the fits with their merit on the held-out rows.
 fn audition(
     learner: &Learner,
     x: &Array2<f64>,
     training: &Training,
-    rounds: &[Round],
+    rounds: &[Vec<usize>],
     seed: u64,
 ) -> Result<(Vec<Fitted>, f64), Error> {
-    let classes = |rows: &[usize]| Vec::from_iter(rows.iter().map(|&row| training.classes[row]));
-    let fit = |(place, Round { seen, held }): (usize, &Round)| {
-        let seed = seed::derive(seed, place as u64);
-        let fitted = learner.fit(&x.select(Axis(0), seen), &classes(seen), seed)?;
-        let scores = fitted.classifier().scores(x.select(Axis(0), held).view())?;
+    let fit = |(place, held): (usize, &Vec<usize>)| {
+        let fitted = learner.fit(&training.without(held), seed::derive(seed, place as u64))?;
+        let mut scores = Vec::new();
+        for rows in held.chunks(block::ROWS) {
+            let block = Block::new(x.select(Axis(0), rows).view());
+            scores.extend(fitted.scorer().block_scores(&block)?);
+        }
         Ok((fitted, scores))
     };
     let (fits, scores): (Vec<_>, Vec<_>) =
         rounds.par_iter().enumerate().map(fit).collect::<Result<_, Error>>()?;
-    let truth: Vec<usize> = rounds.iter().flat_map(|round| classes(&round.held)).collect();
+    let truth: Vec<usize> = rounds.iter().flatten().map(|&row| training.classes[row]).collect();
     let mut pooled = Array2::zeros((truth.len(), training.members.len()));
     pooled.iter_mut().zip(scores.iter().flatten()).for_each(|(cell, &score)| *cell = score);
     Ok((fits, rounds::merit(pooled.view(), &truth)?))
@@ -224,21 +232,26 @@ impl Check for Parts {
     }
 }
 
-impl Classifier for EnsembleModel {
-    fn scores(&self, x: ArrayView2<'_, f64>) -> Result<Array2<f64>, InputError> {
-        let z = standardise(&self.0.scaler, x)?;
+impl BlockScorer for EnsembleModel {
+    fn block_scores(&self, block: &Block<f64>) -> Result<Array2<f64>, InputError> {
+        let z = block.standardise(&self.0.scaler, |z| z)?;
         let views = Vec::from_iter(self.0.mappings.iter().map(|_| OnceCell::new()));
-        let mut sum = Array2::zeros((z.nrows(), self.0.boosts.len()));
+        let mut sum = Array2::zeros((z.variants * z.rows, self.0.boosts.len()));
         for &Voice { weight, mapping, ref fits } in &self.0.voices {
             for fitted in fits {
                 let view = views[mapping].get_or_init(|| self.0.mappings[mapping].apply(&z));
-                let scores = fitted.classifier().scores(view.view())?;
+                let scores = fitted.scorer().block_scores(view)?;
                 check::saved(scores.dim() == sum.dim(), "its members differ in their classes")?;
                 sum.scaled_add(weight / fits.len() as f64, &scores);
             }
         }
-        sum *= &self.0.boosts;
-        sum.outer_iter_mut().for_each(|mut row| row /= row.sum());
-        Ok(sum)
+        Ok(block::normalise(sum * &self.0.boosts))
+    }
+}
+
+impl Classifier for EnsembleModel {
+    fn scores(&self, x: ArrayView2<'_, f64>) -> Result<Array2<f64>, InputError> {
+        check::columns(x.ncols(), self.0.scaler.columns())?;
+        block::map_rows(x, self.0.boosts.len(), |block| self.block_scores(block))
     }
 }

@@ -20,14 +20,9 @@ const FULL_EVIDENCE: usize = 100;
 /// A table with more cells than this gets at most three rounds, which spares a third of the time.
 const MANY_CELLS: usize = 25_000;
 
-/// The rows of one fit.
-pub(super) struct Round {
-    pub seen: Vec<usize>,
-    pub held: Vec<usize>,
-}
-
-/// Deals each class's rows into `folds`, and gives a round for each fold until the evidence is full.
-pub(super) fn deal(training: &Training, folds: usize, rng: &mut Rng) -> Vec<Round> {
+/// Deals each class's rows into `folds`, and gives the rising rows that each round holds out,
+/// a fold for each until the evidence is full.
+pub(super) fn deal(training: &Training, folds: usize, rng: &mut Rng) -> Vec<Vec<usize>> {
     let mut spare = training.members.clone();
     spare.retain(|rows| folds > 1 && rows.len() >= FEWEST_ROWS);
     spare.iter_mut().for_each(|rows| rows.shuffle(rng));
@@ -36,8 +31,7 @@ pub(super) fn deal(training: &Training, folds: usize, rng: &mut Rng) -> Vec<Roun
         let mut held: Vec<usize> =
             of_class.flat_map(|rows| rows.take(MOST_HELD)).copied().collect();
         held.sort_unstable();
-        let seen = (0..training.z.nrows()).filter(|row| held.binary_search(row).is_err()).collect();
-        Round { seen, held }
+        held
     };
     let needed = (FULL_EVIDENCE * folds).div_ceil(training.smallest_class()).max(2);
     let affordable = if training.z.len() > MANY_CELLS { 3 } else { folds };
@@ -65,7 +59,7 @@ mod tests {
 
     use super::*;
 
-    fn dealt(counts: &[usize], folds: usize) -> (Training, Vec<Round>) {
+    fn dealt(counts: &[usize], folds: usize) -> (Training, Vec<Vec<usize>>) {
         let classes: Array1<usize> =
             counts.iter().enumerate().flat_map(|(class, &count)| vec![class; count]).collect();
         let training =
@@ -76,21 +70,22 @@ mod tests {
 
     #[test]
     fn each_row_is_held_out_once_unless_its_class_is_tiny() {
-        let (_, rounds) = dealt(&[11, 3, 2], 5);
-        let mut held: Vec<usize> = rounds.iter().flat_map(|round| round.held.clone()).collect();
+        let (training, rounds) = dealt(&[11, 3, 2], 5);
+        let mut held: Vec<usize> = rounds.concat();
         held.sort_unstable();
         assert_eq!(held, Vec::from_iter(0..14));
-        for Round { seen, held } in rounds {
+        for held in rounds {
+            let seen = training.without(&held).rows();
             assert!(seen.len() + held.len() == 16 && held.iter().all(|row| !seen.contains(row)));
         }
-        assert!(dealt(&[11, 3], 1).1[0].held.is_empty());
+        assert!(dealt(&[11, 3], 1).1[0].is_empty());
     }
 
     #[test]
     fn a_large_table_takes_few_rounds_that_hold_out_little() {
         let (training, rounds) = dealt(&[5000, 2000], 5);
         assert_eq!(rounds.len(), 2);
-        assert_eq!(training.counts(&rounds[1].held), [MOST_HELD; 2]);
+        assert_eq!(training.counts(&rounds[1]), [MOST_HELD; 2]);
         assert_eq!(dealt(&[MANY_CELLS, 30], 5).1.len(), 3);
     }
 

@@ -1,9 +1,10 @@
 use inrush_fault_core::{Classifier, InputError, Scaler, check, setters};
-use ndarray::{Array1, Array2, ArrayView2, AsArray, Ix2, Zip};
+use ndarray::{Array1, Array2, ArrayView2, AsArray, Axis, Ix2, Zip};
 use serde::{Deserialize, Serialize};
 
+use super::block::{self, Block, BlockScorer};
 use super::ridge::ridge;
-use super::training::{Contrasts, Training, sigmoid, standardise};
+use super::training::{Contrasts, Training, sigmoid};
 use crate::saved::{Check, checked};
 
 const MAX_STEPS: usize = 50;
@@ -32,20 +33,24 @@ impl Logistic {
         x: impl AsArray<'a, f64, Ix2>,
         classes: impl AsArray<'a, usize>,
     ) -> Result<LogisticModel, InputError> {
-        check::positive("penalty", self.penalty)?;
-        let training = Training::new(x.into(), classes.into())?;
-        let contrasts = training.contrasts();
-        let planes =
-            contrasts.classes().iter().map(|&class| self.plane(&training, class)).collect();
-        Ok(LogisticModel(Parts { scaler: training.scaler, contrasts, planes }))
+        self.fit_to(&Training::new(x.into(), classes.into())?)
     }
 
-    fn plane(&self, training: &Training, class: usize) -> Plane {
-        let z = training.z.view();
-        let inside = training.members[class].len() as f64;
+    pub(crate) fn fit_to(&self, training: &Training) -> Result<LogisticModel, InputError> {
+        check::positive("penalty", self.penalty)?;
+        let (rows, contrasts) = (training.rows(), training.contrasts());
+        let z = training.z.select(Axis(0), &rows);
+        let plane = |&class: &usize| {
+            let sign = |&row: &usize| if training.classes[row] == class { 1.0 } else { -1.0 };
+            self.plane(z.view(), rows.iter().map(sign).collect())
+        };
+        let planes = contrasts.classes().iter().map(plane).collect();
+        Ok(LogisticModel(Parts { scaler: training.scaler.clone(), contrasts, planes }))
+    }
+
+    fn plane(&self, z: ArrayView2<'_, f64>, signs: Array1<f64>) -> Plane {
+        let inside = signs.iter().filter(|&&sign| sign > 0.0).count() as f64;
         let outside = z.nrows() as f64 - inside;
-        let signs: Array1<f64> =
-            training.classes.iter().map(|&c| if c == class { 1.0 } else { -1.0 }).collect();
         let weights =
             signs.mapv(|sign| inside.min(outside) / if sign > 0.0 { inside } else { outside });
         let assess = |plane: Plane| {
@@ -118,13 +123,21 @@ impl Check for Parts {
     }
 }
 
-impl Classifier for LogisticModel {
-    fn scores(&self, x: ArrayView2<'_, f64>) -> Result<Array2<f64>, InputError> {
-        let z = standardise(&self.0.scaler, x)?;
-        let mut log_odds = Array2::zeros((z.nrows(), self.0.planes.len()));
+impl BlockScorer for LogisticModel {
+    fn block_scores(&self, block: &Block<f64>) -> Result<Array2<f64>, InputError> {
+        let z = block.standardise(&self.0.scaler, |z| z)?;
+        let sum = |plane: &Plane| z.weighted_sum(plane.slopes.iter().copied().enumerate());
+        let mut log_odds = z.with(self.0.planes.iter().map(sum).collect()).to_rows();
         for (mut column, plane) in log_odds.columns_mut().into_iter().zip(&self.0.planes) {
-            column.assign(&plane.log_odds(z.view()));
+            column += plane.intercept;
         }
         Ok(self.0.contrasts.scores(&log_odds))
+    }
+}
+
+impl Classifier for LogisticModel {
+    fn scores(&self, x: ArrayView2<'_, f64>) -> Result<Array2<f64>, InputError> {
+        check::columns(x.ncols(), self.0.scaler.columns())?;
+        block::map_rows(x, self.0.contrasts.width(), |block| self.block_scores(block))
     }
 }

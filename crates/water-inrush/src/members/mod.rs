@@ -13,7 +13,7 @@
 //! # Ok::<(), inrush_fault_water_inrush::InputError>(())
 //! ```
 
-mod block;
+pub(crate) mod block;
 mod forest;
 mod logistic;
 mod networks;

@@ -5,7 +5,8 @@ use ndarray::{Array2, ArrayView2, AsArray, Axis, Ix2};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::training::{Training, standardise};
+use super::block::{self, Block, BlockScorer};
+use super::training::Training;
 use crate::saved::{Check, checked};
 use crate::{Error, Pipeline, Space};
 
@@ -59,10 +60,13 @@ impl Networks {
         x: impl AsArray<'a, f64, Ix2>,
         classes: impl AsArray<'a, usize>,
     ) -> Result<NetworksModel, Error> {
+        self.fit_to(&Training::new(x.into(), classes.into())?)
+    }
+
+    pub(crate) fn fit_to(&self, training: &Training) -> Result<NetworksModel, Error> {
         check::count("count", self.count, 1, 10_000)?;
         check::count("max_imbalance", self.max_imbalance, 1, 1 << 24)?;
         check::count("max_class_rows", self.max_class_rows, 1, 1 << 24)?;
-        let training = Training::new(x.into(), classes.into())?;
         let size =
             training.smallest_class().saturating_mul(self.max_imbalance).min(self.max_class_rows);
         let network = |item: usize| {
@@ -73,7 +77,7 @@ impl Networks {
         };
         let networks =
             (0..self.count).into_par_iter().map(network).collect::<Result<_, Error>>()?;
-        Ok(NetworksModel(Parts { scaler: training.scaler, networks }))
+        Ok(NetworksModel(Parts { scaler: training.scaler.clone(), networks }))
     }
 }
 
@@ -100,13 +104,20 @@ impl Check for Parts {
     }
 }
 
-impl Classifier for NetworksModel {
-    fn scores(&self, x: ArrayView2<'_, f64>) -> Result<Array2<f64>, InputError> {
-        let (z, networks) = (standardise(&self.0.scaler, x)?, &self.0.networks);
+impl BlockScorer for NetworksModel {
+    fn block_scores(&self, block: &Block<f64>) -> Result<Array2<f64>, InputError> {
+        let (z, networks) = (block.standardise(&self.0.scaler, |z| z)?.to_rows(), &self.0.networks);
         let mut sum = Array2::zeros((z.nrows(), networks[0].classes()));
         for network in networks {
             sum += &network.scores(z.view())?;
         }
         Ok(sum / networks.len() as f64)
+    }
+}
+
+impl Classifier for NetworksModel {
+    fn scores(&self, x: ArrayView2<'_, f64>) -> Result<Array2<f64>, InputError> {
+        check::columns(x.ncols(), self.0.scaler.columns())?;
+        block::map_rows(x, self.0.networks[0].classes(), |block| self.block_scores(block))
     }
 }

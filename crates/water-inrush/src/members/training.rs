@@ -1,9 +1,11 @@
 use inrush_fault_core::{InputError, Scaler, Scaling, check, seed::Rng};
-use ndarray::{Array2, ArrayView1, ArrayView2};
+use ndarray::{ArcArray2, Array2, ArrayView1, ArrayView2};
 use rand::seq::IndexedRandom;
 
+use super::block::normalise;
+
 /// A value further from the mean than this many deviations counts as this many, so that nothing overflows.
-const FARTHEST: f64 = 1e6;
+pub(super) const FARTHEST: f64 = 1e6;
 
 /// Checked training rows in standard units.
 #[derive(Clone, Debug)]
@@ -12,7 +14,7 @@ pub struct Training {
     /// The scale of each column.
     pub scaler: Scaler,
     /// The rows in standard units.
-    pub z: Array2<f64>,
+    pub z: ArcArray2<f64>,
     /// The class of each row.
     pub classes: Vec<usize>,
     /// The rows of each class.
@@ -27,7 +29,23 @@ impl Training {
         let mut members = vec![Vec::new(); check::class_counts(classes)?.len()];
         classes.iter().enumerate().for_each(|(row, &class)| members[class].push(row));
         let scaler = Scaling::ZScore.fit(x)?;
-        Ok(Self { z: standardise(&scaler, x)?, scaler, classes: classes.to_vec(), members })
+        Ok(Self { z: standardise(&scaler, x)?.into(), scaler, classes: classes.to_vec(), members })
+    }
+
+    /// The same table and scale, with the rising rows `held` taken from the `members`.
+    pub(crate) fn without(&self, held: &[usize]) -> Self {
+        let mut rest = self.clone();
+        for rows in &mut rest.members {
+            rows.retain(|row| held.binary_search(row).is_err());
+        }
+        rest
+    }
+
+    /// The rows of all `members`, rising.
+    pub(crate) fn rows(&self) -> Vec<usize> {
+        let mut rows = self.members.concat();
+        rows.sort();
+        rows
     }
 
     /// The size of the smallest class that has rows.
@@ -76,20 +94,19 @@ impl Contrasts {
         self.0.len() >= 2 && self.0.is_sorted_by(|a, b| a < b) && self.width() <= check::MAX_CLASSES
     }
 
-    fn width(&self) -> usize {
+    pub fn width(&self) -> usize {
         self.0.last().map_or(0, |last| last.saturating_add(1))
     }
 
     /// Scores from the log-odds of each of [`classes`](Self::classes) against the rest.
     pub fn scores(&self, log_odds: &Array2<f64>) -> Array2<f64> {
         let mut scores = Array2::zeros((log_odds.nrows(), self.width()));
-        for (mut row, odds) in scores.outer_iter_mut().zip(log_odds.outer_iter()) {
-            self.classes().iter().zip(odds).for_each(|(&class, &odds)| row[class] = sigmoid(odds));
-            match self.0[..] {
-                [first, second] => row[first] = 1.0 - row[second],
-                _ => row /= row.sum(),
-            }
+        for (&class, odds) in self.classes().iter().zip(log_odds.columns()) {
+            scores.column_mut(class).assign(&odds.mapv(sigmoid));
         }
+        let [first, second] = self.0[..] else { return normalise(scores) };
+        let rest = 1.0 - &scores.column(second);
+        scores.column_mut(first).assign(&rest);
         scores
     }
 }

@@ -1,12 +1,13 @@
-use inrush_fault_core::Progress;
+use inrush_fault_core::{Classifier, InputError, Progress};
 use inrush_fault_io::Table;
 use ndarray::{Array2, ArrayView2, Axis};
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::{CHUNK, InrushModel, Novelty, SimilarCase};
+use super::{Fitted, InrushModel, Novelty, Parts, SimilarCase};
 use crate::Error;
 use crate::coefficient::{Coefficient, Rule, Verdict};
+use crate::members::block::{Block, BlockScorer, ROWS, VARIANTS};
 
 /// The most factors listed in each direction.
 const LISTED: usize = 3;
@@ -110,34 +111,24 @@ impl InrushModel {
         classes: &[usize],
         progress: Progress<'_>,
     ) -> Result<Vec<[Vec<Effect>; 2]>, Error> {
-        // Each row is scored once for each factor with that one left out, and then as it is.
-        let (factors, variants) = (values.ncols(), values.ncols() + 1);
-        let batch = (CHUNK / variants).max(1);
-        let finished = progress.counter("explaining", classes.len().div_ceil(batch));
+        let finished = progress.counter("explaining", classes.len().div_ceil(ROWS));
+        let factors = Vec::from_iter(0..values.ncols());
         let explain = |(values, classes): (ArrayView2<'_, f64>, &[usize])| {
-            let varied = |(row, factor)| {
-                if row % variants == factor { f64::NAN } else { values[[row / variants, factor]] }
-            };
-            let scores =
-                self.score(&Array2::from_shape_fn((values.nrows() * variants, factors), varied))?;
+            let changes = factors
+                .par_chunks(VARIANTS - 1)
+                .map(|factors| self.0.changes(values, classes, factors));
+            let changes = changes.collect::<Result<Vec<_>, _>>()?;
             finished()?;
-            let of_row =
-                scores.axis_chunks_iter(Axis(0), variants).zip(classes).map(|(scores, &class)| {
-                    let changes: Vec<f64> = (0..factors)
-                        .map(|factor| scores[[factors, class]] - scores[[factor, class]])
-                        .collect();
-                    [1.0, -1.0].map(|sign| self.strongest(&changes, sign))
-                });
-            Ok(of_row.collect())
+            let of_row = |row: usize| {
+                let changes =
+                    Vec::from_iter(changes.iter().flat_map(|some| some.row(row)).copied());
+                [1.0, -1.0].map(|sign| self.strongest(&changes, sign))
+            };
+            Ok((0..classes.len()).map(of_row).collect())
         };
         let batches =
-            values.axis_chunks_iter(Axis(0), batch).into_par_iter().zip(classes.par_chunks(batch));
-        Ok(batches
-            .map(explain)
-            .collect::<Result<Vec<Vec<_>>, Error>>()?
-            .into_iter()
-            .flatten()
-            .collect())
+            values.axis_chunks_iter(Axis(0), ROWS).into_par_iter().zip(classes.par_chunks(ROWS));
+        Ok(batches.map(explain).collect::<Result<Vec<Vec<_>>, Error>>()?.concat())
     }
 
     fn strongest(&self, changes: &[f64], sign: f64) -> Vec<Effect> {
@@ -149,5 +140,30 @@ impl InrushModel {
             change: changes[place],
         };
         places.into_iter().take(LISTED).map(effect).collect()
+    }
+}
+
+impl Parts {
+    /// For each row of a block and each of `factors`, the score of the row's class, minus what it
+    /// would be if that factor were missing and so typical.
+    fn changes(
+        &self,
+        values: ArrayView2<'_, f64>,
+        classes: &[usize],
+        factors: &[usize],
+    ) -> Result<Array2<f64>, InputError> {
+        let mut block = Block::new(self.encoder.encode(values)?.view());
+        for &factor in factors {
+            let mut varied = values.to_owned();
+            varied.column_mut(factor).fill(f64::NAN);
+            block.vary(self.encoder.encode(&varied)?.view());
+        }
+        let scores = match &self.fitted {
+            Fitted::Ensemble(model) => model.block_scores(&block),
+            Fitted::Paper(model) => model.scores(block.to_rows().view()),
+        }?;
+        let score = |row: usize, variant: usize| scores[[variant * block.rows + row, classes[row]]];
+        let change = |(row, factor)| score(row, 0) - score(row, factor + 1);
+        Ok(Array2::from_shape_fn((block.rows, factors.len()), change))
     }
 }

@@ -1,6 +1,6 @@
 use inrush_fault_water_inrush::coefficient::Verdict;
 use inrush_fault_water_inrush::{
-    Assessment, CaseReader, Cases, Error, Folds, InrushModel, Novelty,
+    Assessment, CaseReader, Cases, Ensemble, Error, Folds, InrushModel, Novelty, Recipe, Table,
 };
 use ndarray::s;
 
@@ -26,6 +26,47 @@ fn a_prediction_names_its_reasons_and_its_precedents() {
     assert_eq!(wet.pushed_up[0].factor, "water_pressure_mpa");
     assert_eq!((&*wet.similar[0].id, wet.similar[0].class), ("W8", 1));
     assert!(wet.novelties.is_empty() && dry.novelties.is_empty());
+}
+
+/// Checks each listed change against the row scored afresh without that factor.
+fn assert_effects_are_exact(recipe: &Recipe, label: &str, past: &Table) {
+    let model = recipe.fit(&CaseReader::new(label).read(past).unwrap()).unwrap();
+    let (values, rows) = (model.values(past).unwrap(), model.assess(past).unwrap());
+    let without = |factor: usize| {
+        let mut values = values.clone();
+        values.column_mut(factor).fill(f64::NAN);
+        model.score(&values).unwrap()
+    };
+    let scores = Vec::from_iter((0..values.ncols()).map(without));
+    for (place, row) in rows.iter().enumerate() {
+        let class = if row.scores.len() == 2 { 1 } else { row.class };
+        for (sign, listed) in [(1.0, &row.pushed_up), (-1.0, &row.pushed_down)] {
+            let changes = scores.iter().map(|scores| row.score - scores[[place, class]]);
+            let mut expected = Vec::from_iter(model.factors().iter().zip(changes));
+            expected.retain(|(_, change)| sign * change >= 0.0005);
+            expected.sort_by(|a, b| b.1.abs().total_cmp(&a.1.abs()));
+            assert_eq!(listed.len(), expected.len().min(3));
+            for (effect, (factor, change)) in listed.iter().zip(expected) {
+                assert_eq!((&effect.factor, effect.change), (&factor.name, change));
+            }
+        }
+    }
+}
+
+#[test]
+fn a_listed_change_is_what_leaving_the_factor_out_does() {
+    for recipe in [InrushModel::builder(), InrushModel::paper()] {
+        assert_effects_are_exact(&recipe, "outcome", &history());
+    }
+    // More rows and factors than one block holds, and equal rows of different classes.
+    let header = String::from_iter((0..34).map(|column| format!("x{column},")));
+    let row = |row: usize| {
+        let cell = |column: usize| format!("{}.5,", (row % 58 + 2).pow(2) * (column + 3) % 61);
+        format!("{}{}\n", String::from_iter((0..34).map(cell)), ["a", "b", "c"][row % 3])
+    };
+    let wide = table(&format!("{header}grade\n{}", String::from_iter((0..70).map(row))));
+    let recipe = InrushModel::builder().method(Ensemble::default().folds(1));
+    assert_effects_are_exact(&recipe, "grade", &wide);
 }
 
 #[test]

@@ -10,11 +10,11 @@ use rand::RngExt;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::block::{self, Lanes};
-use super::training::{Training, standardise};
+use super::block::{self, Block, BlockScorer, Lanes, ROWS, VARIANTS};
+use super::training::Training;
 use crate::saved::{Check, checked};
 use grow::{Grower, STRIP, Sample};
-use tree::{Tree, Walk};
+use tree::Tree;
 use view::Direction;
 pub use view::View;
 
@@ -101,16 +101,19 @@ impl Forest {
         x: impl AsArray<'a, f64, Ix2>,
         classes: impl AsArray<'a, usize>,
     ) -> Result<ForestModel, InputError> {
+        self.fit_to(&Training::new(x.into(), classes.into())?)
+    }
+
+    pub(crate) fn fit_to(&self, training: &Training) -> Result<ForestModel, InputError> {
         self.check()?;
-        let training = Training::new(x.into(), classes.into())?;
         let classes = training.members.len();
         check::count("the number of classes", classes, 2, MAX_CLASSES)?;
-        let trees = self.affordable_trees(&training);
+        let trees = self.affordable_trees(training);
         let groves = (0..trees.div_ceil(GROVE))
             .into_par_iter()
-            .map(|grove| self.grove(&training, grove, GROVE.min(trees - grove * GROVE)))
+            .map(|grove| self.grove(training, grove, GROVE.min(trees - grove * GROVE)))
             .collect();
-        Ok(ForestModel(Parts { scaler: training.scaler, classes, groves }))
+        Ok(ForestModel(Parts { scaler: training.scaler.clone(), classes, groves }))
     }
 
     fn check(&self) -> Result<(), InputError> {
@@ -154,8 +157,9 @@ impl Forest {
                 training.draw(|_| size, rng)
             }
             Sampling::Bootstrap => {
-                let count = training.z.nrows();
-                let mut rows: Vec<usize> = (0..count).map(|_| rng.random_range(0..count)).collect();
+                let all = training.rows();
+                let mut rows =
+                    Vec::from_iter(all.iter().map(|_| all[rng.random_range(0..all.len())]));
                 rows.sort_by_key(|&row| training.classes[row]);
                 rows
             }
@@ -166,12 +170,22 @@ impl Forest {
 fn project(training: &Training, rows: &[usize], directions: &[Direction]) -> Sample {
     let width = directions.len().div_ceil(STRIP);
     let mut strips = vec![[0.0; STRIP]; rows.len() * width];
-    for (strips, &row) in strips.chunks_mut(width).zip(rows) {
-        let z = training.z.row(row);
-        for (value, direction) in strips.as_flattened_mut().iter_mut().zip(directions) {
-            *value = direction
-                .iter()
-                .fold(0.0, |sum, &(column, weight)| sum + weight * z[column] as f32);
+    let mut columns = vec![[0.0; ROWS]; training.z.ncols()];
+    for (strips, rows) in strips.chunks_mut(ROWS * width).zip(rows.chunks(ROWS)) {
+        for (lane, &row) in rows.iter().enumerate() {
+            columns
+                .iter_mut()
+                .zip(training.z.row(row))
+                .for_each(|(lanes, &z)| lanes[lane] = z as f32);
+        }
+        for (place, direction) in directions.iter().enumerate() {
+            let mut sum = [0.0; ROWS];
+            for &(column, weight) in direction {
+                block::add_scaled(&mut sum, weight, &columns[column]);
+            }
+            for (strips, value) in strips.chunks_exact_mut(width).zip(sum) {
+                strips[place / STRIP][place % STRIP] = value;
+            }
         }
     }
     Sample { strips, columns: directions.len(), counts: training.counts(rows) }
@@ -209,32 +223,38 @@ impl Check for Parts {
 }
 
 impl Parts {
+    /// The summed leaves of each class, for each of the at most `N` variants of `z`.
     #[inline(always)]
-    fn add_scores<S: Simd>(&self, simd: S, rows: &[Lanes], sums: &mut [Lanes]) {
-        let (mut projected, mut walk) = (Vec::new(), Walk::default());
+    fn sums<S: Simd, const N: usize>(&self, simd: S, z: &Block) -> Vec<Lanes> {
+        let mut sums = vec![[0.0; ROWS]; z.variants * self.classes];
+        let (mut projected, mut walk) = (z.with(Vec::new()), tree::Walk::<N>::new(self.classes));
         for grove in &self.groves {
-            projected.clear();
+            projected.columns.clear();
             for direction in &grove.directions {
-                let mut lanes = [0.0; block::ROWS];
-                for &(column, weight) in direction {
-                    block::add_scaled(&mut lanes, weight, &rows[column]);
-                }
-                projected.push(lanes);
+                projected.columns.push(z.weighted_sum(direction.iter().copied()));
             }
             for tree in &grove.trees {
-                tree.add_scores(simd, &projected, sums, &mut walk);
+                walk.add_scores(simd, tree, &projected, &mut sums);
             }
         }
+        sums
+    }
+}
+
+impl BlockScorer for ForestModel {
+    fn block_scores(&self, block: &Block<f64>) -> Result<Array2<f64>, InputError> {
+        let z = block.standardise(&self.0.scaler, |z| z as f32)?;
+        let sums = match z.variants {
+            1 => dispatch!(Level::new(), simd => self.0.sums::<_, 1>(simd, &z)),
+            _ => dispatch!(Level::new(), simd => self.0.sums::<_, VARIANTS>(simd, &z)),
+        };
+        Ok(block::normalise(z.gather(&sums, self.0.classes)))
     }
 }
 
 impl Classifier for ForestModel {
     fn scores(&self, x: ArrayView2<'_, f64>) -> Result<Array2<f64>, InputError> {
-        let mut scores =
-            block::map(&standardise(&self.0.scaler, x)?, self.0.classes, |rows, sums| {
-                dispatch!(Level::new(), simd => self.0.add_scores(simd, rows, sums));
-            });
-        scores.outer_iter_mut().for_each(|mut row| row /= row.sum());
-        Ok(scores)
+        check::columns(x.ncols(), self.0.scaler.columns())?;
+        block::map_rows(x, self.0.classes, |block| self.block_scores(block))
     }
 }

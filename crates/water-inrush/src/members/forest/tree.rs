@@ -1,7 +1,9 @@
+use std::array::from_fn;
+
 use fearless_simd::{Select, Simd, SimdBase, SimdMask, f32x16, mask32x16};
 use serde::{Deserialize, Serialize};
 
-use crate::members::block::Lanes;
+use crate::members::block::{Block, Lanes, ROWS};
 
 /// A binary tree in breadth-first order: the children of split `k` are nodes `2k + 1` and `2k + 2`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -35,72 +37,81 @@ impl Tree {
                     && (leaf.iter().sum::<f32>() - 1.0).abs() < 0.01
             })
     }
+}
 
-    /// Adds each row's leaf to `sums`. The block descends together, as a mask of rows for each node.
+/// Room for a block's way down a tree. The rows descend together, as a mask for each of `N` variants.
+pub(super) struct Walk<const N: usize> {
+    /// The splits still to be taken, and the rows that reach them.
+    pending: Vec<(usize, [u64; N])>,
+    /// The rows that end in each class's pure leaf.
+    pure: Vec<[u64; N]>,
+}
+
+impl<const N: usize> Walk<N> {
+    pub fn new(classes: usize) -> Self {
+        Self { pending: Vec::new(), pure: vec![[0; N]; classes] }
+    }
+
+    /// Adds each row's leaf to `sums`, which has the classes of each variant in turn.
     #[inline(always)]
-    pub fn add_scores<S: Simd>(
-        &self,
-        simd: S,
-        block: &[Lanes],
-        sums: &mut [Lanes],
-        walk: &mut Walk,
-    ) {
-        let Walk { splits, leaves, pure } = walk;
-        for list in [&mut *splits, &mut *leaves] {
-            list.resize(list.len().max(self.nodes.len() + 1), (0, 0));
+    pub fn add_scores<S: Simd>(&mut self, simd: S, tree: &Tree, block: &Block, sums: &mut [Lanes]) {
+        let mut all = [0; N];
+        all[..block.variants].fill(u64::MAX.unbounded_shr((ROWS - block.rows) as u32));
+        self.pure.fill([0; N]);
+        self.arrive(simd, tree, 0, all, sums);
+        while let Some((split, rows)) = self.pending.pop() {
+            let (column, threshold) = tree.splits[split];
+            let column = &block.columns[column as usize];
+            let mut below = [at_most(simd, &column.base, threshold); N];
+            for (variant, lanes) in &column.changes {
+                below[*variant] = at_most(simd, lanes, threshold);
+            }
+            self.arrive(simd, tree, 2 * split + 1, from_fn(|v| rows[v] & below[v]), sums);
+            self.arrive(simd, tree, 2 * split + 2, from_fn(|v| rows[v] & !below[v]), sums);
         }
-        // Each arrival is written to both lists and counted in one, which spares a branch.
-        let (mut next, mut split_count, mut leaf_count) = (0, 0, 0);
-        let mut arrivals = [(0, u64::MAX), (0, 0)];
-        loop {
-            for (place, rows) in arrivals {
-                let node = self.nodes[place];
-                (splits[split_count], leaves[leaf_count]) = ((node, rows), (!node, rows));
-                split_count += usize::from((rows != 0) & (node >= 0));
-                leaf_count += usize::from((rows != 0) & (node < 0));
+        for (variant, sums) in sums.chunks_exact_mut(self.pure.len()).enumerate() {
+            for (sum, rows) in sums.iter_mut().zip(&self.pure) {
+                add_where(simd, sum, 1.0, rows[variant]);
             }
-            if next == split_count {
-                break;
-            }
-            let (split, rows) = (splits[next].0 as usize, splits[next].1);
-            next += 1;
-            let (column, threshold) = self.splits[split];
-            let mut first = 0;
-            for (part, values) in block[column as usize].chunks_exact(16).enumerate() {
-                first |=
-                    f32x16::from_slice(simd, values).simd_le(threshold).to_bitmask() << (16 * part);
-            }
-            arrivals = [(2 * split + 1, rows & first), (2 * split + 2, rows & !first)];
         }
+    }
 
-        pure.clear();
-        pure.resize(sums.len(), 0);
-        for &(leaf, rows) in &leaves[..leaf_count] {
-            match pure.get_mut(leaf as usize) {
-                Some(all) => *all |= rows,
-                None => {
-                    let scores = &self.leaves[leaf as usize * sums.len()..];
-                    for (sum, &score) in sums.iter_mut().zip(scores) {
-                        add_where(simd, sum, score, rows);
-                    }
+    #[inline(always)]
+    fn arrive<S: Simd>(
+        &mut self,
+        simd: S,
+        tree: &Tree,
+        place: usize,
+        rows: [u64; N],
+        sums: &mut [Lanes],
+    ) {
+        let (node, classes) = (tree.nodes[place], self.pure.len());
+        if node >= 0 {
+            if rows.iter().fold(0, |any, mask| any | mask) != 0 {
+                self.pending.push((node as usize, rows));
+            }
+        } else if let Some(all) = self.pure.get_mut(!node as usize) {
+            (0..N).for_each(|variant| all[variant] |= rows[variant]);
+        } else {
+            let scores = &tree.leaves[!node as usize * classes..];
+            for (sums, rows) in sums.chunks_exact_mut(classes).zip(rows).filter(|pair| pair.1 != 0)
+            {
+                for (sum, &score) in sums.iter_mut().zip(scores) {
+                    add_where(simd, sum, score, rows);
                 }
             }
-        }
-        for (sum, &rows) in sums.iter_mut().zip(&*pure) {
-            add_where(simd, sum, 1.0, rows);
         }
     }
 }
 
-/// Room for a block's way down a tree.
-#[derive(Default)]
-pub(super) struct Walk {
-    /// The splits that are reached, each with its mask of rows.
-    splits: Vec<(i32, u64)>,
-    /// The leaves that are reached, likewise.
-    leaves: Vec<(i32, u64)>,
-    /// The rows that end in each class's pure leaf.
-    pure: Vec<u64>,
+/// The mask of the rows whose value is at most `threshold`.
+#[inline(always)]
+fn at_most<S: Simd>(simd: S, lanes: &Lanes, threshold: f32) -> u64 {
+    let mut rows = 0;
+    for (part, values) in lanes.chunks_exact(16).enumerate() {
+        rows |= f32x16::from_slice(simd, values).simd_le(threshold).to_bitmask() << (16 * part);
+    }
+    rows
 }
 
 #[inline(always)]

@@ -10,8 +10,8 @@ use rand::seq::IndexedRandom;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::block;
-use super::training::{Contrasts, Training, standardise};
+use super::block::{self, Block, BlockScorer};
+use super::training::{Contrasts, Training};
 use crate::saved::{Check, checked};
 
 /// The most rows in one machine, whose kernel matrix can then reach 1.6 GB.
@@ -58,14 +58,17 @@ impl Svm {
         x: impl AsArray<'a, f64, Ix2>,
         classes: impl AsArray<'a, usize>,
     ) -> Result<SvmModel, InputError> {
-        let training = Training::new(x.into(), classes.into())?;
-        self.check(training.z.nrows())?;
+        self.fit_to(&Training::new(x.into(), classes.into())?)
+    }
+
+    pub(crate) fn fit_to(&self, training: &Training) -> Result<SvmModel, InputError> {
+        self.check(training.members.iter().map(Vec::len).sum())?;
         let contrasts = training.contrasts();
         let (bags, width) = (self.bags.max(1), contrasts.classes().len());
         let gamma = (self.gamma / training.z.ncols() as f64) as f32;
         let machine = |item: usize| {
             let class = contrasts.classes()[item / bags];
-            let rows = self.sample(&training, class, item);
+            let rows = self.sample(training, class, item);
             let cost = self.cost as f32;
             let bounds: Vec<f32> = rows
                 .iter()
@@ -90,7 +93,13 @@ impl Svm {
         let point = |row| training.z.row(row).iter().map(|&value| value as f32).collect();
         let vectors =
             merged.into_iter().map(|(row, coefficients)| (point(row), coefficients)).collect();
-        Ok(SvmModel(Parts { scaler: training.scaler, contrasts, gamma, intercepts, vectors }))
+        Ok(SvmModel(Parts {
+            scaler: training.scaler.clone(),
+            contrasts,
+            gamma,
+            intercepts,
+            vectors,
+        }))
     }
 
     fn check(&self, rows: usize) -> Result<(), InputError> {
@@ -105,7 +114,7 @@ impl Svm {
 
     fn sample(&self, training: &Training, class: usize, item: usize) -> Vec<usize> {
         if self.bags == 0 {
-            return (0..training.z.nrows()).collect();
+            return training.rows();
         }
         let rng = &mut seed::stream(self.seed, item as u64);
         let inside = &training.members[class];
@@ -144,20 +153,28 @@ impl Check for Parts {
     }
 }
 
+impl BlockScorer for SvmModel {
+    fn block_scores(&self, block: &Block<f64>) -> Result<Array2<f64>, InputError> {
+        let Parts { scaler, contrasts, gamma, intercepts, vectors } = &self.0;
+        let z = block.standardise(scaler, |z| z as f32)?;
+        let starts = Vec::from_iter(intercepts.iter().map(|&intercept| [intercept; block::ROWS]));
+        let mut sums = starts.repeat(z.variants);
+        for (variant, sums) in sums.chunks_mut(starts.len()).enumerate() {
+            let columns = Vec::from_iter(z.columns.iter().map(|column| *column.of(variant)));
+            dispatch!(Level::new(), simd => for (point, coefficients) in vectors {
+                let near = kernel::radial(simd, &columns, point, *gamma);
+                for (sum, &coefficient) in sums.iter_mut().zip(coefficients) {
+                    block::add_scaled(sum, coefficient, &near);
+                }
+            });
+        }
+        Ok(contrasts.scores(&(z.gather(&sums, starts.len()) * SHARPNESS)))
+    }
+}
+
 impl Classifier for SvmModel {
     fn scores(&self, x: ArrayView2<'_, f64>) -> Result<Array2<f64>, InputError> {
-        let decisions =
-            block::map(&standardise(&self.0.scaler, x)?, self.0.intercepts.len(), |rows, sums| {
-                sums.iter_mut()
-                    .zip(&self.0.intercepts)
-                    .for_each(|(sum, &intercept)| sum.fill(intercept));
-                dispatch!(Level::new(), _ => for (point, coefficients) in &self.0.vectors {
-                    let near = kernel::radial(rows, point, self.0.gamma);
-                    for (sum, &coefficient) in sums.iter_mut().zip(coefficients) {
-                        block::add_scaled(sum, coefficient, &near);
-                    }
-                });
-            });
-        Ok(self.0.contrasts.scores(&(decisions * SHARPNESS)))
+        check::columns(x.ncols(), self.0.scaler.columns())?;
+        block::map_rows(x, self.0.contrasts.width(), |block| self.block_scores(block))
     }
 }

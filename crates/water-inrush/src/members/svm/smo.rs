@@ -4,7 +4,7 @@ use fearless_simd::{Level, dispatch};
 use ndarray::{ArrayView2, Axis};
 
 use super::kernel::radial;
-use crate::members::block::{self, Lanes, ROWS};
+use crate::members::block::{Block, Lanes, ROWS};
 
 const TOLERANCE: f32 = 1e-3;
 
@@ -18,7 +18,12 @@ pub(super) struct Gram<'a> {
 
 impl<'a> Gram<'a> {
     pub fn new(z: ArrayView2<'a, f64>, gamma: f32) -> Self {
-        let blocks = z.axis_chunks_iter(Axis(0), ROWS).map(block::columns).collect();
+        let columns = |rows| {
+            Vec::from_iter(
+                Block::new(rows).columns.iter().map(|column| column.base.map(|z| z as f32)),
+            )
+        };
+        let blocks = z.axis_chunks_iter(Axis(0), ROWS).map(columns).collect();
         Self { z, blocks, gamma, rows: vec![Default::default(); z.nrows()] }
     }
 
@@ -26,8 +31,8 @@ impl<'a> Gram<'a> {
         let lanes = self.rows[row].get_or_init(|| {
             let point: Vec<f32> = self.z.row(row).iter().map(|&value| value as f32).collect();
             let mut lanes = Vec::with_capacity(self.blocks.len());
-            dispatch!(Level::new(), _ => for block in &self.blocks {
-                lanes.push(radial(block, &point, self.gamma));
+            dispatch!(Level::new(), simd => for block in &self.blocks {
+                lanes.push(radial(simd, block, &point, self.gamma));
             });
             lanes
         });
