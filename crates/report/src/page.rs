@@ -1,11 +1,11 @@
 use std::fmt::Display;
 
-use crate::text::elements;
+use crate::text::{elements, prose};
 use crate::{Figure, Table};
 
 const STYLE: &str = include_str!("page.css");
 
-/// One HTML report, written from the top down.
+/// One HTML report, written from the top down. In sentences, text between backticks is set as code.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Page {
     title: String,
@@ -30,17 +30,17 @@ impl Page {
 
     /// Adds a paragraph.
     pub fn paragraph(&mut self, text: impl Display) -> &mut Self {
-        self.add(elements("p", [text]))
+        self.add(prose("p", [text]))
     }
 
     /// Adds a paragraph in a box, for what the reader must not miss.
     pub fn warning(&mut self, text: impl Display) -> &mut Self {
-        self.add(elements("aside", [text]))
+        self.add(prose("aside", [text]))
     }
 
     /// Adds a bulleted list.
     pub fn list(&mut self, items: impl IntoIterator<Item = impl Display>) -> &mut Self {
-        self.add(format!("<ul>{}</ul>", elements("li", items)))
+        self.add(format!("<ul>{}</ul>", prose("li", items)))
     }
 
     /// Adds a row of headline figures, each a label and a short value.
@@ -61,7 +61,7 @@ impl Page {
 
     /// Adds a figure with its caption. Narrow figures in a row stand side by side.
     pub fn figure(&mut self, figure: Figure, caption: impl Display) -> &mut Self {
-        self.add(figure.html(&elements("figcaption", [caption])))
+        self.add(figure.html(&prose("figcaption", [caption])))
     }
 
     /// The finished file.

@@ -23,6 +23,22 @@ pub(crate) fn elements(tag: &str, texts: impl IntoIterator<Item = impl fmt::Disp
     texts.into_iter().map(|text| format!("<{tag}>{}</{tag}>", Escaped(&text.to_string()))).collect()
 }
 
+/// As [`elements`], for sentences: what they quote in backticks, such as a column's name, is set as code.
+pub(crate) fn prose(tag: &str, texts: impl IntoIterator<Item = impl fmt::Display>) -> String {
+    let element = |text| {
+        let (escaped, mut html) = (Escaped(&format!("{text}")).to_string(), String::new());
+        let mut rest = &*escaped;
+        while let Some((before, (quoted, after))) =
+            rest.split_once('`').and_then(|(before, tail)| Some((before, tail.split_once('`')?)))
+        {
+            html.extend([before, "<code>", quoted, "</code>"]);
+            rest = after;
+        }
+        format!("<{tag}>{html}{rest}</{tag}>")
+    };
+    texts.into_iter().map(element).collect()
+}
+
 /// A value to `decimals` places, or a dash if it is `None` or NaN.
 pub fn number(value: impl Into<Option<f64>>, decimals: usize) -> String {
     let Some(value) = value.into().filter(|value| !value.is_nan()) else { return "–".into() };

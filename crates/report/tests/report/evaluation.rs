@@ -12,7 +12,10 @@ fn the_evaluation_warns_of_a_giveaway_and_keeps_text_as_text() {
     let evaluation = InrushModel::builder().cross_validate(&cases, &Folds::stratified(2)).unwrap();
 
     let html = inrush_fault_report::evaluation(&evaluation, "<i>.csv");
-    assert!(html.contains("<aside>`&lt;script&gt;inflow` alone tells"));
+    assert!(
+        html.contains("<aside><code>&lt;script&gt;inflow</code> alone tells")
+            && !html.contains('`')
+    );
     assert!(["<script", "<b>", "<i>"].iter().all(|tag| !html.contains(tag)));
     assert!(html.contains("was not computed") && html.contains("does not mean safe"));
     assert_eq!(html.matches("<figure").count(), 2);

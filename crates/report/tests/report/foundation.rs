@@ -84,3 +84,13 @@ fn rounding_never_turns_some_into_none() {
     assert_eq!([0.0, 0.001, 0.5, 0.999, 1.0].map(percent), ["0%", "<1%", "50%", ">99%", "100%"]);
     assert_eq!([-0.001, f64::NAN, -1.26].map(|value| number(value, 1)), ["0.0", "–", "-1.3"]);
 }
+
+#[test]
+fn names_in_backticks_are_set_as_code_and_stay_text() {
+    let quoted = "took `<b>` and `水压` for 3` pipes";
+    let html = Page::new("Title").paragraph(quoted).warning(quoted).list([quoted]).html();
+    assert_eq!(
+        html.matches("took <code>&lt;b&gt;</code> and <code>水压</code> for 3` pipes").count(),
+        3
+    );
+}
