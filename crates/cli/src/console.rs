@@ -39,7 +39,9 @@ fn aside(kind: &str, text: impl Display) {
 
 /// Puts a job's files in place and names them.
 pub fn commit(outputs: Outputs) -> Result<()> {
-    outputs.commit()?.iter().try_for_each(|path| say(format_args!("Wrote {}", path.display())))
+    crate::saving::commit(outputs)?
+        .iter()
+        .try_for_each(|path| say(format_args!("Wrote {}", path.display())))
 }
 
 /// Runs `work` under a progress bar, which shows only on a terminal.

@@ -62,7 +62,7 @@ fn write_inputs(folder: &Path, mine: &Mine) -> Result<()> {
         );
         outputs.stage(path, bytes)?;
     }
-    Ok(outputs.commit().map(drop)?)
+    crate::saving::commit(outputs).map(drop)
 }
 
 fn story(mine: &Mine) -> [(&'static str, Vec<String>); 5] {

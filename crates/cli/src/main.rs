@@ -8,6 +8,7 @@ mod inrush;
 mod inspect;
 mod options;
 mod risk;
+mod saving;
 mod seismic_options;
 
 use std::process::ExitCode;

@@ -26,6 +26,7 @@ pub use error::Error;
 pub use layers::{Feature, Layer};
 pub use output::{Outputs, write_atomic};
 pub use table::{
-    Cell, Column, DecimalMark, Table, TableReader, fold_name, is_missing, parse_number, table_bytes,
+    Cell, Column, DecimalMark, Table, TableReader, fold_name, is_missing, is_workbook,
+    parse_number, table_bytes,
 };
 pub use text::{Encoding, MAX_FILE_BYTES, decode, read_bytes, read_text};

@@ -10,7 +10,7 @@ use crate::Error;
 /// Writes a whole file or leaves the earlier one untouched. Missing folders are made.
 pub fn write_atomic(path: impl AsRef<Path>, bytes: impl AsRef<[u8]>) -> Result<(), Error> {
     let mut outputs = Outputs::default();
-    outputs.stage(path, bytes)?;
+    outputs.stage(path, bytes.as_ref())?;
     outputs.commit().map(drop)
 }
 
@@ -37,7 +37,7 @@ pub struct Outputs {
 struct Staged {
     name: PathBuf,
     target: PathBuf,
-    draft: TempPath,
+    bytes: Vec<u8>,
 }
 
 impl Outputs {
@@ -66,52 +66,86 @@ impl Outputs {
         {
             return Err(Error::WouldOverwrite(path.into()));
         }
-        // A file that is read-only, or open in Excel, would stop a commit half-way through a job's files.
-        match fs::File::options().write(true).open(path) {
-            Err(cause) if path.exists() => Err(Error::Write { path: path.into(), cause }),
-            _ => Ok(()),
-        }
+        writable(path).map_err(cannot_write(path))
     }
 
-    /// Writes `bytes` beside `path`, to take its place at [`commit`](Self::commit).
-    pub fn stage(&mut self, path: impl AsRef<Path>, bytes: impl AsRef<[u8]>) -> Result<(), Error> {
+    /// Keeps `bytes` in memory, to become the file `path` at [`commit`](Self::commit).
+    pub fn stage(
+        &mut self,
+        path: impl AsRef<Path>,
+        bytes: impl Into<Vec<u8>>,
+    ) -> Result<(), Error> {
         let name = path.as_ref().to_path_buf();
         self.check(&name)?;
-        let (target, draft) = draft(&name, bytes.as_ref())
-            .map_err(|cause| Error::Write { path: name.clone(), cause })?;
+        let target = resolve(&name).map_err(cannot_write(&name))?;
         // A path through a folder that did not exist shows only now what it stands for.
         self.check(&target)?;
         if self.staged.iter().any(|earlier| earlier.target == target) {
             return Err(Error::WouldOverwrite(name));
         }
-        self.staged.push(Staged { name, target, draft });
+        self.staged.push(Staged { name, target, bytes: bytes.into() });
         Ok(())
     }
 
-    /// Puts every staged file in place, and returns their paths.
+    /// Writes every staged file under a temporary name, then puts them all in place, and returns their paths.
     pub fn commit(self) -> Result<Vec<PathBuf>, Error> {
-        let place = |Staged { name, target, draft }| match draft.persist(target) {
-            Ok(()) => Ok(name),
-            Err(failure) => Err(Error::Write { path: name, cause: failure.error }),
+        let write =
+            |file: &Staged| draft(&file.target, &file.bytes).map_err(cannot_write(&file.name));
+        let drafts = self.staged.iter().map(write).collect::<Result<Vec<_>, _>>()?;
+        // A file may have been opened in Excel since it was staged.
+        self.staged.iter().try_for_each(|file| self.check(&file.name))?;
+        let place = |(file, draft): (Staged, TempPath)| {
+            draft
+                .persist(file.target)
+                .map_err(|failure| failure.error)
+                .map_err(cannot_write(&file.name))?;
+            Ok(file.name)
         };
-        self.staged.into_iter().map(place).collect()
+        self.staged.into_iter().zip(drafts).map(place).collect()
     }
 }
 
-/// The file that `path` stands for, links followed, and a finished temporary file beside it.
-fn draft(path: &Path, bytes: &[u8]) -> io::Result<(PathBuf, TempPath)> {
-    let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
+fn cannot_write(path: &Path) -> impl FnOnce(io::Error) -> Error {
+    |cause| Error::Write { path: path.into(), cause }
+}
+
+/// Fails if `path` is read-only or locked, or if the nearest folder above it takes no new file.
+fn writable(path: &Path) -> io::Result<()> {
+    if let Ok(earlier) = fs::metadata(path) {
+        // An administrator could open it all the same.
+        if earlier.permissions().readonly() {
+            return Err(io::Error::new(io::ErrorKind::PermissionDenied, "it is read-only"));
+        }
+        fs::File::options().write(true).open(path)?;
+    }
+    let path = followed(path)?;
+    let folder = path.ancestors().skip(1).find(|folder| folder.exists());
+    folder.map_or(Ok(()), |folder| tempfile::tempfile_in(folder).map(drop))
+}
+
+fn followed(path: &Path) -> io::Result<PathBuf> {
+    fs::canonicalize(path).or_else(|_| std::path::absolute(path))
+}
+
+/// The file that `path` stands for, links followed. Its folder is made.
+fn resolve(path: &Path) -> io::Result<PathBuf> {
+    let path = followed(path)?;
     let (folder, name) =
         path.parent().zip(path.file_name()).ok_or(io::ErrorKind::InvalidFilename)?;
     fs::create_dir_all(folder)?;
+    Ok(folder.canonicalize()?.join(name))
+}
+
+/// A finished temporary file beside `target`.
+fn draft(target: &Path, bytes: &[u8]) -> io::Result<TempPath> {
     // `create_new` gives the usual permissions, where a temporary file's own would be private.
     let mut file = tempfile::Builder::new()
         .prefix(".unfinished-")
-        .make_in(folder, |draft| fs::File::create_new(draft))?;
-    if let Ok(earlier) = fs::metadata(&path) {
+        .make_in(target.parent().unwrap_or(target), |draft| fs::File::create_new(draft))?;
+    if let Ok(earlier) = fs::metadata(target) {
         file.as_file().set_permissions(earlier.permissions())?;
     }
     file.as_file_mut().write_all(bytes)?;
     file.as_file().sync_all()?;
-    Ok((folder.canonicalize()?.join(name), file.into_temp_path()))
+    Ok(file.into_temp_path())
 }

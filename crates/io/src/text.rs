@@ -1,9 +1,11 @@
+use std::collections::BTreeSet;
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 use std::str::FromStr;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::GBK;
 
 use crate::Error;
 
@@ -80,8 +82,29 @@ fn detect(bytes: &[u8]) -> &'static encoding_rs::Encoding {
     // The detector is slow, and a sample from the first byte beyond ASCII tells it as much as the whole.
     const SAMPLE_BYTES: usize = 1 << 16;
     let rest = &bytes[encoding_rs::Encoding::ascii_valid_up_to(bytes).saturating_sub(8)..];
+    let sample = &rest[..rest.len().min(SAMPLE_BYTES)];
+    if is_a_little_chinese(sample) {
+        return GBK;
+    }
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    detector.feed(&rest[..rest.len().min(SAMPLE_BYTES)], rest.len() <= SAMPLE_BYTES);
+    detector.feed(sample, rest.len() <= SAMPLE_BYTES);
     // Without the hint, short GBK files are taken for other encodings.
     detector.guess(Some(b"cn"), Utf8Detection::Allow)
+}
+
+/// Whether `bytes` are a few everyday characters of GBK: too few for the detector, which takes
+/// `突水` and `水压` for UTF-8 because they happen to be valid as that.
+fn is_a_little_chinese(bytes: &[u8]) -> bool {
+    const FEW: usize = 12;
+    let is_ordinary = |c| matches!(c, '\0'..='\u{17f}' | 'Α'..='ω' | 'Ѐ'..='џ' | '\u{800}'..);
+    // The sample may end inside a character.
+    let is_utf8 = str::from_utf8(bytes).err().is_none_or(|error| error.error_len().is_none());
+    if is_utf8 && bytes.utf8_chunks().flat_map(|chunk| chunk.valid().chars()).all(is_ordinary) {
+        return false;
+    }
+    let runs = || bytes.split(u8::is_ascii).map(<[u8]>::as_chunks::<2>);
+    let is_everyday =
+        |pair: &[u8; 2]| matches!(pair, [0xa1..=0xa3 | 0xa6 | 0xb0..=0xd7, 0xa1..=0xfe]);
+    runs().all(|(pairs, odd)| odd.is_empty() && pairs.iter().all(is_everyday))
+        && (1..=FEW).contains(&runs().flat_map(|run| run.0).collect::<BTreeSet<_>>().len())
 }

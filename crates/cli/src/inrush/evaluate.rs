@@ -48,7 +48,7 @@ impl Evaluate {
         }
         if self.json {
             console::notes(evaluation.warnings());
-            outputs.commit()?;
+            crate::saving::commit(outputs)?;
             return console::json(&evaluation);
         }
         let sections = [heading, metrics, confusion, importance, missed]

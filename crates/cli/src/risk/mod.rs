@@ -97,7 +97,7 @@ impl Map {
         outputs.stage(self.out.join(PICTURE), report::risk_map_svg(&map))?;
         outputs.stage(self.out.join(REPORT), report::risk_map(&map))?;
         if self.json {
-            outputs.commit()?;
+            crate::saving::commit(outputs)?;
             return console::json(&summary::json(&map));
         }
         console::say(summary::text(&map))?;

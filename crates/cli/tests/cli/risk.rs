@@ -83,3 +83,34 @@ fn the_simulated_mine_has_all_four_zones() {
         assert!(workings.iter().any(|working| working["zone"] == zone), "{zone}");
     }
 }
+
+#[test]
+#[cfg(unix)]
+fn an_interrupted_run_leaves_one_whole_set_of_files_and_no_litter() {
+    use std::process::{Command, Stdio};
+
+    let sandbox = survey_office();
+    let files = || {
+        let entries = sandbox.path("map").read_dir().unwrap().map(Result::unwrap);
+        entries.map(|entry| entry.file_name().into_string().unwrap()).collect::<Vec<_>>()
+    };
+    sandbox.ok("risk map --boreholes holes.csv --out map");
+    let names = files();
+    for signal in ["-INT", "-TERM"] {
+        names.iter().for_each(|name| sandbox.write(&format!("map/{name}"), "earlier"));
+        let mut command = sandbox.command("risk map --boreholes holes.csv --out map");
+        let mut run = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+        while run.try_wait().unwrap().is_none() {
+            if files().len() > names.len() {
+                let kill = format!("kill {signal} {}", run.id());
+                Command::new("sh").args(["-c", &kill]).status().unwrap();
+                run.wait().unwrap();
+            }
+            std::thread::yield_now();
+        }
+        assert_eq!(files().len(), names.len());
+        let is_new =
+            |name| std::fs::read(sandbox.path(&format!("map/{name}"))).unwrap() != b"earlier";
+        assert!(names.iter().all(is_new));
+    }
+}

@@ -1,8 +1,14 @@
+use std::collections::HashSet;
 use std::fmt::Display;
 
-use super::number::{is_missing, is_null_value, looks_numeric, parse_either};
+use super::number::{
+    is_bracketed, is_missing, is_null_value, looks_numeric, move_point, parse_either,
+    stands_for_number,
+};
 use super::{Cell, DecimalMark, Table, parse_number, unit};
 use crate::Error;
+
+const PERCENT: [char; 2] = ['%', '％'];
 
 /// One column of a [`Table`].
 #[derive(Clone, Copy, Debug)]
@@ -47,23 +53,37 @@ impl<'a> Column<'a> {
         self.cells().map(|cell| (!is_missing(cell)).then_some(cell))
     }
 
-    /// Whether the column is meant to hold numbers: at least half of its values look like one.
+    /// Whether the column is meant to hold numbers: at least half of its values look like one, or
+    /// the rest are one or two words among many different numbers.
     ///
-    /// A few stray words do not make it a column of text; [`numbers`](Self::numbers) reports them.
+    /// Stray words do not make it a column of text; [`numbers`](Self::numbers) reports them.
     pub fn is_numeric(self) -> bool {
-        self.texts().flatten().map(|cell| if looks_numeric(cell) { 1 } else { -1 }).sum::<i64>()
-            >= 0
+        let (numbers, words): (Vec<_>, Vec<_>) =
+            self.texts().flatten().partition(|cell| looks_numeric(cell));
+        if numbers.len() >= words.len() || numbers.is_empty() {
+            return numbers.len() >= words.len();
+        }
+        let words: Vec<_> = words.into_iter().filter(|cell| !stands_for_number(cell)).collect();
+        let different = |cells: &[&str]| cells.iter().collect::<HashSet<_>>().len();
+        let kinds = different(&words);
+        numbers.len() >= words.len() || kinds <= 2 && different(&numbers) >= 4 * kinds
     }
 
-    /// Every cell as a finite number, or NaN where the value is missing.
+    /// Every cell as a finite number, or NaN where the value is missing. A column of percentages,
+    /// such as `85%`, is read as 85 if its header gives the unit and otherwise as 0.85.
     pub fn numbers(self) -> Result<Vec<f64>, Error> {
         let mark = self.decimal_mark();
+        let are_shares =
+            self.texts().flatten().all(|cell| self.without_own_unit(cell).ends_with(PERCENT));
         let number = |(row, cell): (usize, &str)| {
             let cell = self.without_own_unit(cell);
+            let cell =
+                cell.strip_suffix(PERCENT).filter(|_| are_shares).map_or(cell, str::trim_end);
             let problem = match parse_number(cell, mark.unwrap_or(DecimalMark::Point)) {
                 Some(_) if self.is_ambiguous(cell, mark) => {
                     "could have a decimal mark or a thousands mark; give --decimal point or --decimal comma"
                 }
+                Some(value) if are_shares => return Ok(move_point(value, -2)),
                 Some(value) => return Ok(if is_null_value(value) { f64::NAN } else { value }),
                 None if is_missing(cell) || cell.eq_ignore_ascii_case("none") => {
                     return Ok(f64::NAN);
@@ -128,6 +148,8 @@ impl<'a> Column<'a> {
         let has_number = || self.table.columns().any(|column| looks_numeric(column.cell(row)));
         if parse_either(self.cell(row)).is_some() {
             "is not a number with the decimal mark of the others; correct it, or give --decimal"
+        } else if is_bracketed(self.cell(row)) {
+            "is in brackets, which may or may not mean that it is negative; write it with or without a minus sign"
         } else if looks_numeric(self.cell(row)) {
             "has a sign or a unit that the header does not give; write a bare number"
         } else if row == 0 && self.table.columns.len() > 2 && !has_number() {
@@ -140,7 +162,8 @@ impl<'a> Column<'a> {
 
     /// The cells that have a say in the decimal mark.
     fn witnesses(self) -> impl Iterator<Item = &'a str> {
-        self.cells().filter(move |cell| !self.table.is_workbook || cell.contains(','))
+        let cells = self.cells().map(|cell| cell.trim_end_matches(PERCENT));
+        cells.filter(move |cell| !self.table.is_workbook || cell.contains(','))
     }
 
     /// The mark that was chosen, or else shown by this column, or else by the whole table.

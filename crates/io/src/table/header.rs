@@ -180,7 +180,7 @@ impl Heading {
     }
 }
 
-fn holds_numbers(rows: &[Row], place: usize) -> bool {
+pub(super) fn holds_numbers(rows: &[Row], place: usize) -> bool {
     let cells = rows.iter().take(SURVEYED_ROWS).map(|row| row.cell(place));
     let filled = cells.filter(|cell| !is_missing(cell));
     let numbers = filled.clone().filter(|cell| looks_numeric(cell)).count();

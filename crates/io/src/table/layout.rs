@@ -1,11 +1,12 @@
 //! Tells the data among a file's rows from what stands above and below it.
 
-use std::collections::HashMap;
+use std::collections::HashSet;
 use std::path::Path;
 
 use super::header::{self, Header};
+use super::naming::name_columns;
 use super::number::looks_numeric;
-use super::{DecimalMark, MAX_COLUMNS, Row, Table, fold_name};
+use super::{DecimalMark, MAX_COLUMNS, Row, Table, fold_name, unit};
 use crate::Error;
 
 /// The most rows of remarks under a table.
@@ -45,9 +46,23 @@ pub(super) fn table(
         notes.push(format!("skipped the remarks from row {} on", data[first].line));
         data.truncate(first);
     }
-    while let Some(summary) = data.pop_if(|row| is_summary(row)) {
-        notes.push(format!("skipped row {}, which sums up the rows above it", summary.line));
+    if let [first, below @ ..] = &data[..]
+        && numbers_the_columns(first, below)
+    {
+        notes.push(format!("skipped row {}, which numbers the columns", data.remove(0).line));
     }
+    let summaries = summaries(&mut data);
+    notes.extend(
+        summaries
+            .iter()
+            .take(MAX_FOOTNOTES)
+            .map(|row| format!("skipped row {}, which sums up other rows", row.line)),
+    );
+    let dittos = repeat_dittos(&mut data);
+    notes.extend(
+        (dittos > 0)
+            .then(|| format!("took {dittos} cells such as `同上` to repeat the cell above")),
+    );
     let repeats = |row: &Row, names: &Row| {
         row.cell(0) == names.cell(0)
             && names.width() > 1
@@ -81,81 +96,61 @@ fn footnotes(rows: &[Row]) -> Option<usize> {
     last.filter(|&at| opens(&rows[at])).last()
 }
 
-fn is_summary(row: &Row) -> bool {
-    const WORDS: &str = "total totals subtotal sum average mean minimum maximum \
-        合计 总计 小计 平均 平均值 均值 最小值 最大值";
-    row.filled().next().is_some_and(|place| {
-        let word = fold_name(row.cell(place)).replace(['_', ':'], "");
-        WORDS.split(' ').any(|known| known == word)
-    })
-}
-
-/// Names the columns, and refuses rows whose cells may have slipped out from under their names.
-pub(super) fn name_columns(
-    path: &Path,
-    header: Header,
-    rows: Vec<Row>,
-    chosen_mark: Option<DecimalMark>,
-    mut notes: Vec<String>,
-) -> Result<Table, Error> {
-    if rows.is_empty() {
-        return Err(Error::content(
-            path,
-            "there are column names but no rows below them; add the rows",
-        ));
-    }
-    rows.iter().try_for_each(|row| check_width(path, row, &header))?;
-
-    let mut columns = Vec::new();
-    let mut places: HashMap<String, usize> = HashMap::new();
-    for (place, mut heading) in header.headings.into_iter().enumerate() {
-        if heading.name.is_empty() {
-            if rows.iter().all(|row| row.cell(place).is_empty()) {
-                continue;
-            }
-            heading.name = format!("column {}", place + 1);
-        }
-        let name = heading.name.clone();
-        match *places.entry(name.clone()).or_insert(place) {
-            first if first == place => columns.push((heading, place)),
-            first if rows.iter().all(|row| row.cell(first) == row.cell(place)) => {
-                notes.push(format!("skipped a second, identical column `{name}`"));
-            }
-            first => {
-                let problem = format!(
-                    "columns {} and {} are both called `{name}`; rename one",
-                    first + 1,
-                    place + 1
-                );
-                return Err(Error::content(path, problem));
-            }
-        }
-    }
-    Ok(Table {
-        path: path.into(),
-        columns,
-        rows,
-        chosen_mark,
-        is_workbook: false,
-        shown_mark: Default::default(),
-        notes,
-    })
-}
-
-fn check_width(path: &Path, row: &Row, header: &Header) -> Result<(), Error> {
-    let width = header.headings.len();
-    let (line, names_line, cells) = (row.line, header.line, row.cells.len());
-    let problem = match row.filled().next_back().filter(|&last| last >= width) {
-        Some(last) => format!(
-            "row {line} has `{}` in column {}, but row {names_line} names only {width} columns; \
-             name that column, put quotes around cells that hold the separator, or give --delimiter",
-            row.cell(last).chars().take(60).collect::<String>(),
-            last + 1
-        ),
-        None if cells < width => format!(
-            "row {line} has {cells} cells, but row {names_line} names {width} columns; complete the row or remove it"
-        ),
-        None => return Ok(()),
+/// Whether a row is the `1, 2, 3` or `(1), (2), (3)` that official forms have under their names.
+fn numbers_the_columns(row: &Row, below: &[Row]) -> bool {
+    let counts = row
+        .filled()
+        .zip(1..)
+        .all(|(place, number)| unit::bare(row.cell(place)).parse() == Ok(number));
+    let is_odd = |place| {
+        unit::bare(row.cell(place)) != row.cell(place) || !header::holds_numbers(below, place)
     };
-    Err(Error::content(path, problem))
+    let cells = row.filled().count();
+    counts && !below.is_empty() && (cells >= 6 || cells >= 4 && row.filled().any(is_odd))
+}
+
+/// Takes out the rows of totals and means.
+fn summaries(rows: &mut Vec<Row>) -> Vec<Row> {
+    const ANYWHERE: &str = "subtotal 合计 总计 小计 平均 平均值 均值 最小值 最大值";
+    /// These can be the values of a factor too, as in good, average and poor.
+    const AT_THE_END: &str = "total totals sum average mean minimum maximum";
+    let word = |row: &Row| {
+        let first = row.cell(row.filled().next()?);
+        first.starts_with(char::is_alphabetic).then(|| fold_name(first).replace(['_', ':'], ""))
+    };
+    let is_among = |words: &str, row: &Row| {
+        word(row).is_some_and(|word| words.split(' ').any(|known| known == word))
+    };
+    let mut found: Vec<_> = rows.extract_if(.., |row| is_among(ANYWHERE, row)).collect();
+    let end = rows.iter().rposition(|row| !is_among(AT_THE_END, row)).map_or(0, |last| last + 1);
+    let last = rows.split_off(end);
+    let values: HashSet<_> = rows.iter().filter(|_| !last.is_empty()).filter_map(word).collect();
+    for row in last {
+        (if word(&row).is_some_and(|word| values.contains(&word)) {
+            &mut *rows
+        } else {
+            &mut found
+        })
+        .push(row);
+    }
+    found
+}
+
+/// Puts the cell above in place of each ditto mark, and counts them.
+fn repeat_dittos(rows: &mut [Row]) -> usize {
+    let is_ditto = |cell: &str| matches!(cell, "同上" | "〃");
+    let mut count = 0;
+    for at in 1..rows.len() {
+        let (above, row) = (&rows[at - 1], &rows[at]);
+        // A long remark is not worth the memory that repeating it would take.
+        let repeats = |place: usize| is_ditto(row.cell(place)) && above.cell(place).len() <= 100;
+        let places = 0..row.cells.len();
+        if row.cells.as_slice().is_ascii() || !places.clone().any(repeats) {
+            continue;
+        }
+        count += places.clone().filter(|&place| repeats(place)).count();
+        rows[at].cells =
+            places.map(|place| if repeats(place) { above } else { row }.cell(place)).collect();
+    }
+    count
 }

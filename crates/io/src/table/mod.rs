@@ -4,6 +4,7 @@ mod column;
 mod delimited;
 mod header;
 mod layout;
+mod naming;
 mod number;
 mod reader;
 mod unit;
@@ -17,7 +18,7 @@ use std::sync::OnceLock;
 pub use column::Column;
 use csv::StringRecord;
 pub use number::{DecimalMark, is_missing, parse_number};
-pub use reader::TableReader;
+pub use reader::{TableReader, is_workbook};
 use unicode_normalization::UnicodeNormalization;
 pub use write::{Cell, table_bytes};
 
@@ -98,7 +99,7 @@ impl Table {
         let numbered = std::iter::once(names.into_iter().collect()).chain(records).zip(1..);
         let mut rows = numbered.map(|(cells, line)| Row { line, cells });
         let header = rows.next().unwrap_or(Row { line: 1, cells: StringRecord::new() });
-        layout::name_columns(
+        naming::name_columns(
             name.as_ref(),
             Header::of(&header),
             rows.collect(),
@@ -163,7 +164,7 @@ impl Table {
 
 /// The form in which two spellings of a name or label are compared: Unicode's NFKC, which narrows
 /// full-width characters and composes accents, in lower case and with each run of spaces or
-/// underscores as one underscore.
+/// underscores as one underscore, or as nothing between two Chinese characters.
 pub fn fold_name(name: &str) -> String {
     let lower = match name.is_ascii() {
         true => name.to_ascii_lowercase(),
@@ -173,7 +174,12 @@ pub fn fold_name(name: &str) -> String {
     };
     let words =
         lower.split(|c: char| c.is_whitespace() || c == '_').filter(|word| !word.is_empty());
-    words.collect::<Vec<_>>().join("_")
+    let is_chinese = |character| matches!(character, '\u{3400}'..='\u{9fff}');
+    words.fold(String::new(), |folded, word| {
+        let is_padding = folded.ends_with(is_chinese) && word.starts_with(is_chinese);
+        let gap = if folded.is_empty() || is_padding { "" } else { "_" };
+        folded + gap + word
+    })
 }
 
 /// Whether it is one of the marks of no width that come along with text from a web page or a PDF.
@@ -186,6 +192,7 @@ fn narrow(character: char) -> char {
     match character {
         '！'..='～' => char::from_u32(u32::from(character) - 0xfee0).unwrap_or(character),
         '−' => '-',
+        '。' => '.',
         _ => character,
     }
 }

@@ -116,6 +116,9 @@ pub(super) fn looks_numeric(cell: &str) -> bool {
         return true;
     }
     let cell: String = cell.chars().map(narrow).collect();
+    if is_bracketed(&cell) {
+        return true;
+    }
     // An apostrophe keeps a cell as text, which before a whole number is how an id is written.
     let cell = cell.strip_prefix('\'').filter(|rest| rest.contains('.')).unwrap_or(&cell);
     let bare = cell.trim_start_matches(['<', '>', '=', '≤', '≥', '~', '≈', '约', '-', ' ']);
@@ -124,4 +127,25 @@ pub(super) fn looks_numeric(cell: &str) -> bool {
     let is_letter = matches!(unit.as_bytes(), [letter] if letter.is_ascii_alphabetic() && !b"mM".contains(letter));
     parse_either(&bare[..bare.len() - unit.len()]).is_some()
         && (unit.is_empty() || is_unit(unit) && !is_letter)
+}
+
+/// Whether a cell is like `(450.2)`, which Excel shows for a negative number and papers for an estimate.
+pub(super) fn is_bracketed(cell: &str) -> bool {
+    cell.strip_prefix(['(', '（'])
+        .and_then(|rest| rest.strip_suffix([')', '）']))
+        .and_then(parse_either)
+        .is_some()
+}
+
+/// Whether a cell is a range such as `30~35` or a failed formula such as `#DIV/0!`: no number, but
+/// no sign of a column of text either.
+pub(super) fn stands_for_number(cell: &str) -> bool {
+    let ends = cell.split_once(['~', '～', '至']);
+    cell.starts_with('#') && cell.ends_with(['!', '?'])
+        || ends.is_some_and(|(low, high)| looks_numeric(low.trim()) && looks_numeric(high.trim()))
+}
+
+/// `value` times ten to the power `places`, without the error that would turn 0.07 into 7.000000000000001.
+pub(super) fn move_point(value: f64, places: i32) -> f64 {
+    format!("{value}e{places}").parse().unwrap_or(value)
 }

@@ -18,6 +18,11 @@ pub struct TableReader {
     pub sheet: Option<String>,
 }
 
+/// Whether `bytes` start as an Excel workbook does, new or old.
+pub fn is_workbook(bytes: &[u8]) -> bool {
+    bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xd0\xcf\x11\xe0")
+}
+
 impl TableReader {
     /// Reads a CSV, TSV or, with the `workbooks` feature, Excel file.
     pub fn read(&self, path: impl AsRef<Path>) -> Result<Table, Error> {
@@ -27,10 +32,19 @@ impl TableReader {
     /// Reads the bytes of the file `path`. Their content, not the name, tells the format.
     pub fn parse(&self, path: impl AsRef<Path>, bytes: &[u8]) -> Result<Table, Error> {
         let path = path.as_ref();
-        if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xd0\xcf\x11\xe0") {
+        if is_workbook(bytes) {
             return self.parse_workbook(path, bytes);
         }
-        let rows = delimited::rows(path, &decode(path, bytes, self.encoding)?, self.delimiter)?;
+        let text = decode(path, bytes, self.encoding)?;
+        let start = text.trim_start().chars().take(9).collect::<String>().to_lowercase();
+        if ["<html", "<!doctype", "<?xml", "<table", "<meta"]
+            .iter()
+            .any(|tag| start.starts_with(tag))
+        {
+            let problem = "this is a web page or XML, whatever its name; open it in Excel and save it as .xlsx or CSV";
+            return Err(Error::content(path, problem));
+        }
+        let rows = delimited::rows(path, &text, self.delimiter)?;
         layout::table(path, rows, self.header_row, self.decimal, Vec::new())
     }
 

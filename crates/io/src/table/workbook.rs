@@ -7,6 +7,7 @@ use std::path::Path;
 
 use calamine::{Data, DataRef, Dimensions, Reader, SheetType, SheetVisible, Sheets};
 
+use super::number::move_point;
 use super::{DecimalMark, MAX_CELLS, Row, check_size};
 use crate::{Error, MAX_FILE_BYTES};
 
@@ -101,6 +102,9 @@ impl<'a> Cells<'a> {
                     (&DataRef::Float(id), Some(zeros)) if shows_zeros(id, zeros) => {
                         format!("{id:0digits$}", digits = zeros.len()).into()
                     }
+                    (&DataRef::Float(share), Some(format)) if shows_percent(format) => {
+                        format!("{}%", spell(&Data::Float(move_point(share, 2)), mark)).into()
+                    }
                     (value, _) => spell(&value.clone().into(), mark).into(),
                 };
                 cells.keep(cell.get_position(), text);
@@ -167,6 +171,11 @@ impl<'a> Cells<'a> {
 fn shows_zeros(number: f64, format: &str) -> bool {
     let is_zeros = (2..=30).contains(&format.len()) && format.bytes().all(|byte| byte == b'0');
     is_zeros && number >= 0.0 && number.fract() == 0.0
+}
+
+/// Whether a number format shows 0.85 as `85%`. A sign in quotes or after a backslash is only text.
+fn shows_percent(format: &str) -> bool {
+    ["0%", "#%", "0 %"].iter().any(|ending| format.contains(ending))
 }
 
 fn spell(value: &Data, mark: DecimalMark) -> String {

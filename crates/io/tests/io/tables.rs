@@ -186,3 +186,70 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_word_or_two_is_enough_to_tell_gbk_from_the_rest() {
+    let name = |bytes: &[u8]| parse(bytes).unwrap().columns().next().unwrap().name().to_string();
+    let words = "水压 突水 水 压力 厚度 断层 落差 是 否 孔号 标高 岩性 类别 水位 位置 巷道 顶板 水压（MPa） 倾角°";
+    for word in words.split(' ') {
+        assert_eq!(name(&encoding_rs::GBK.encode(&format!("{word},a\n1,2\n")).0), word);
+    }
+    for word in
+        words.split(' ').chain("m³ °C µs σθ Größe pressão Длина ciśnienie e\u{301} عمق".split(' '))
+    {
+        assert_eq!(name(format!("{word},a\n1,2\n").as_bytes()), word);
+    }
+}
+
+#[test]
+fn chinese_typing_gives_the_same_table() {
+    assert_is_clean(CLEAN.replace("水压", "水\u{3000} 压"));
+    assert_is_clean(CLEAN.replace('.', "。"));
+    let dittos = parse("a,rock\n1,砂岩\n2,同上\n3,〃\n4,泥岩\n").unwrap();
+    assert_eq!(
+        Vec::from_iter(dittos.column("rock").unwrap().cells()),
+        ["砂岩", "砂岩", "砂岩", "泥岩"]
+    );
+}
+
+#[test]
+fn subtotals_and_column_numbers_are_not_cases_but_an_average_rock_is() {
+    assert_is_clean(CLEAN.replace("009", "小 计,1203.75,\n009"));
+    for row in ["1,2,3,4", "(1),(2),(3),(4)"] {
+        assert_eq!(numbers(&format!("id,a,b,c\n{row}\nZK1,7,8,9\n")), Ok(vec![7.0]));
+    }
+    assert_eq!(numbers("z,a,b,c\n1,2,3,4\n6,7,8,9\n"), Ok(vec![2.0, 7.0]));
+    assert_eq!(numbers("rock,a\naverage,1\npoor,2\naverage,3\ntotal,6\n"), Ok(vec![1.0, 2.0, 3.0]));
+}
+
+#[test]
+fn percentages_are_shares_unless_the_header_gives_the_unit() {
+    assert_eq!(numbers("a,b\n7%,1\n85.5％,2\n"), Ok(vec![0.07, 0.855]));
+    assert_eq!(numbers("a;b\n7%;1\n85,5%;2\n"), Ok(vec![0.07, 0.855]));
+    let table = parse("a (%),b\n7%,1\n85.5%,2\n").unwrap();
+    assert_eq!(table.column("a (%)").unwrap().numbers().unwrap(), [7.0, 85.5]);
+    assert!(numbers("a,b\n7%,1\n85,2\n").unwrap_err().contains("`7%`"));
+}
+
+#[test]
+fn numbers_do_not_become_categories_when_the_strays_outnumber_them() {
+    let is_numeric = |cells: &str| {
+        let rows: String = cells.split(' ').map(|cell| format!("{cell},1\n")).collect();
+        parse(format!("a,b\n{rows}")).unwrap().column("a").unwrap().is_numeric()
+    };
+    for cells in
+        ["无 无 无 无 无 3 4.5 6 12", "#DIV/0! #DIV/0! 3", "30~35 20～25 31", "(450.2) (460)"]
+    {
+        assert!(is_numeric(cells), "{cells}");
+    }
+    for cells in ["none none none none 1 2 3", "0~10 10~20 0~10", "3-1 4-2 5"] {
+        assert!(!is_numeric(cells), "{cells}");
+    }
+    assert!(numbers("a,b\n(450.2),1\n").unwrap_err().contains("negative"));
+}
+
+#[test]
+fn a_web_page_that_is_named_like_a_workbook_is_named_as_such() {
+    let refusal = parse("<HTML>\n<table><tr><td>1</td></tr></table>\n").unwrap_err();
+    assert!(refusal.to_string().contains("web page"));
+}

@@ -110,3 +110,16 @@ fn written_ids_are_not_turned_into_numbers() {
     let table = Table::from_rows("t", ["id", "a"], ids.map(|id| [id.into(), "x".into()])).unwrap();
     assert_eq!(cells(&parse(table.to_bytes("t.xlsx").unwrap()).unwrap(), "id"), ids);
 }
+
+#[test]
+fn a_percentage_reads_as_it_does_once_saved_as_csv() {
+    for format in [Format::new().set_num_format_index(9), Format::new().set_num_format("0.0%")] {
+        let table = parse(bytes(|sheet| {
+            sheet.write_row(0, 0, ["share", "rate(%)"])?;
+            sheet.write_row_with_format(1, 0, [0.07, 0.07], &format).map(drop)
+        }))
+        .unwrap();
+        let numbers = table.columns().map(|column| column.numbers().unwrap()[0]);
+        assert_eq!(Vec::from_iter(numbers), [0.07, 7.0]);
+    }
+}
