@@ -172,15 +172,20 @@ impl PickFile {
         // A record may start at zero, but a seam lies later than this, so smaller times are seconds.
         const SHALLOWEST_MS: f64 = 10.0;
         let picked = || values.iter().copied().filter(|value| !value.is_nan());
-        let (count, (low, high)) = (picked().count(), stats::range(picked()).unwrap_or_default());
-        let inside = |scale: f64| {
-            picked()
-                .filter(|value| time.contains(value * scale) && value * scale >= SHALLOWEST_MS)
-                .count()
+        let (low, high) = stats::range(picked()).unwrap_or_default();
+        let unit_of = |values: &[f64]| {
+            let inside = |scale: f64| {
+                let times = values.iter().map(|value| value * scale);
+                times.filter(|&ms| time.contains(ms) && ms >= SHALLOWEST_MS).count()
+            };
+            TIME_UNITS.into_iter().find(|&(scale, _)| 2 * inside(scale) > values.len())
         };
-        let Some((scale, unit)) =
-            TIME_UNITS.into_iter().find(|&(scale, _)| 2 * inside(scale) > count)
-        else {
+        // Each value has one vote, or a package's own null, such as -1, could outvote the picks.
+        let all: Vec<_> = picked().collect();
+        let mut different = all.clone();
+        different.sort_unstable_by(f64::total_cmp);
+        different.dedup();
+        let Some((scale, unit)) = unit_of(&different).or_else(|| unit_of(&all)) else {
             return Err(Error::Mismatch(format!(
                 "{} runs from {low} to {high}, but the survey from {time}; give the horizon as two-way time in \
                  milliseconds or seconds or, if the survey's headers are wrong, give --start-ms or --interval-ms",

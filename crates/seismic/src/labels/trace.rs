@@ -122,7 +122,7 @@ fn cut(stick: &[Pick], scale: f64, frame: Frame<'_>, horizon: &Horizon) -> Optio
 }
 
 /// The horizon's time at a bin or, since horizons are left unpicked at faults, around it.
-fn time_near(horizon: &Horizon, (row, column): Bin) -> Option<f64> {
+pub fn time_near(horizon: &Horizon, (row, column): Bin) -> Option<f64> {
     let times = horizon.times_ms();
     [0, 2, 5].into_iter().find_map(|reach| {
         let around =

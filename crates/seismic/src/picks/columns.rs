@@ -35,6 +35,9 @@ pub fn picks(path: &Path, sheet: &Sheet<'_>, options: &PickReader) -> Result<Pic
     }
     if roles.contains(&Role::Stick) {
         file.format = PickFormat::FaultSticks;
+    } else if options.columns.is_none() && !roles::locates(&sheet.names) {
+        // The column after the time, or else the one in its place, may number sticks or lines.
+        number_parts(&mut file, sheet, roles.len().min(sheet.width.saturating_sub(1)));
     }
     if sheet.preamble.iter().any(|line| line.starts_with("@File_Version")) {
         file.format = PickFormat::OpenWorks;
@@ -97,6 +100,21 @@ fn fill(
     Ok(())
 }
 
+/// Takes `column` for the numbers of sticks or lines, if it holds whole numbers in runs of rows.
+fn number_parts(file: &mut PickFile, sheet: &Sheet<'_>, column: usize) {
+    let cells = sheet.texts(column);
+    if column < 2 || cells.iter().any(|cell| cell.parse::<u32>().is_err()) {
+        return;
+    }
+    let keys: Vec<_> = file.picks.iter().map(|pick| pick.name).zip(cells).collect();
+    let runs = || keys.chunk_by(|a, b| a == b);
+    let different = runs().map(|run| run[0]).collect::<BTreeSet<_>>().len();
+    if different == runs().count() && 2 * different <= keys.len() {
+        let parts = runs().zip(0..).flat_map(|(run, part)| std::iter::repeat_n(part, run.len()));
+        file.picks.iter_mut().zip(parts).for_each(|(pick, part)| pick.part = part);
+    }
+}
+
 fn says_no(label: &str) -> bool {
     const NO: [&str; 9] = ["", "no", "n", "false", "none", "否", "无", "无断层", "非断层"];
     let label = fold_name(label);
@@ -141,8 +159,13 @@ fn named_roles(sheet: &Sheet<'_>, file: &mut PickFile) -> Vec<Role> {
     if let ([column], false) = (unknown.as_slice(), is_explained)
         && sheet.numbers(&file.path, *column).is_ok()
     {
-        roles[*column] = Role::Time;
-        file.notes.push(format!("took the column `{}` as the time", sheet.names[*column]));
+        let name = &sheet.names[*column];
+        if roles::suggests_depth(name) {
+            roles[*column] = Role::Depth;
+        } else {
+            roles[*column] = Role::Time;
+            file.notes.push(format!("took the column `{name}` as the time"));
+        }
     }
     roles
 }
@@ -194,7 +217,13 @@ fn two_places(columns: [Vec<f64>; 4]) -> Option<[Role; 4]> {
     let in_step = ratio > 0.0
         && 5 * ratios.filter(|found| (found / ratio - 1.0).abs() < 0.15).count()
             >= 4 * (pairs.len() - 1);
-    let agree = in_step || Lattice::through(&pairs.iter().map(fix).collect::<Vec<_>>()).is_some();
+    // The times and the numbers of even fault sticks fit one too, but not with the shape of a bin.
+    let has_bins = |lattice: Lattice| {
+        let [a, b] = [lattice.row_step, lattice.column_step].map(|step| step.x.hypot(step.y));
+        a.max(b) < 9.0 * a.min(b)
+    };
+    let agree = in_step
+        || Lattice::through(&pairs.iter().map(fix).collect::<Vec<_>>()).is_some_and(has_bins);
     agree.then_some(match lines_first {
         true => [Role::Inline, Role::Crossline, Role::X, Role::Y],
         false => [Role::X, Role::Y, Role::Inline, Role::Crossline],

@@ -69,9 +69,11 @@ impl<'a> Frame<'a> {
         if by_map > 0 {
             return Ok(map);
         }
-        if hits(swapped_lines) > 2 * by_lines {
+        // Where the two axes have much the same numbers, most picks fit either way.
+        let (swapped, all) = (hits(swapped_lines), sample().count());
+        if swapped > 2 * by_lines || swapped == all && all >= 100 && 20 * by_lines < 19 * all {
             return Err(mismatch(
-                "its inlines and crosslines look swapped, so name its columns in a header or with --horizon-columns",
+                "its inlines and crosslines look swapped, so name its columns in a header or with --horizon-columns, or give the survey's --line-bytes",
             ));
         }
         if by_lines > 0 {

@@ -10,7 +10,7 @@ mod zmap;
 
 use std::path::{Path, PathBuf};
 
-use inrush_fault_io::{TableReader, decode, read_bytes};
+use inrush_fault_io::{TableReader, decode, is_workbook, read_bytes};
 use serde::Serialize;
 
 pub(crate) use frame::Frame;
@@ -191,7 +191,7 @@ impl PickReader {
     /// Reads the bytes of the file `path`. Their content, not the name, tells the format.
     pub fn parse(&self, path: impl AsRef<Path>, bytes: &[u8]) -> Result<PickFile, Error> {
         let path = path.as_ref();
-        if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xd0\xcf\x11\xe0") {
+        if is_workbook(bytes) {
             return columns::picks(
                 path,
                 &sheet::Sheet::of_table(&self.table.parse(path, bytes)?),
@@ -199,7 +199,7 @@ impl PickReader {
             );
         }
         let text = decode(path, bytes, self.table.encoding)?;
-        let text = text.trim_end_matches(['\x1a', '\n']);
+        let text = text.trim_end_matches('\n');
         let rows = text.bytes().filter(|&byte| byte == b'\n').count() + 1;
         if rows > MAX_ROWS {
             let problem =

@@ -33,7 +33,10 @@ pub enum Role {
 
 /// The headers of each role, without spaces or punctuation. Of two columns, the earlier spelling wins.
 const HEADERS: [(Role, &str); 11] = [
-    (Role::Inline, "inline iline il inl inlineno inlinenumber line 主测线 主测线号 线号 纵测线"),
+    (
+        Role::Inline,
+        "inline iline il inl inlineno inlinenumber line 主测线 主测线号 线号 纵测线 测线",
+    ),
     (
         Role::Crossline,
         "crossline xline xl crl crosslineno crosslinenumber xlineno cdp cmp trace 联络线 联络线号 联络测线 道号 横测线",
@@ -47,7 +50,7 @@ const HEADERS: [(Role, &str); 11] = [
     (Role::Depth, "depth depthm zm tvd tvdss elevation elevationm 深度 标高 底板标高"),
     (Role::Name, "faultid fault faultname horizon horizonname name 断层 断层编号 断层名称 层位"),
     (Role::Stick, "stick stickid stickindex sticknumber"),
-    (Role::Throw, "throwm throw 落差 断距"),
+    (Role::Throw, "throwm throw 落差 断距 断层落差"),
     (Role::Label, "isfault faulted label class 是否断层 标签"),
     (Role::Skip, "skip"),
 ];
@@ -58,9 +61,17 @@ fn recognise(header: &str) -> Option<(Role, usize)> {
     let (name, unit) = folded.split_once(['(', '[', '/']).unwrap_or((&folded, ""));
     let bare = |text: &str| text.replace(|character: char| !character.is_alphanumeric(), "");
     let (name, unit) = (bare(name), bare(unit));
-    let (role, rank) = HEADERS.iter().find_map(|&(role, spellings)| {
-        Some((role, spellings.split(' ').position(|spelling| spelling == name)?))
-    })?;
+    let find = |name: &str| {
+        HEADERS.iter().find_map(|&(role, spellings)| {
+            Some((role, spellings.split(' ').position(|spelling| spelling == name)?))
+        })
+    };
+    // `CDP号`, `Xline No.` and `INLINE_3D` rank below the bare spellings.
+    let stems = ["no", "nr", "num", "number", "号", "3d"]
+        .iter()
+        .filter_map(|ending| name.strip_suffix(ending));
+    let (role, rank) = find(&name)
+        .or_else(|| stems.filter_map(find).map(|(role, rank)| (role, rank + 100)).next())?;
     Some(match (role, unit.as_str()) {
         (Role::Time, "m" | "ft" | "米") => (Role::Depth, rank),
         (Role::Throw, "ms" | "s" | "ft") => (Role::Skip, rank),
@@ -82,6 +93,15 @@ pub(super) fn of_headers(headers: &[String]) -> Vec<Role> {
         }
     }
     roles
+}
+
+/// Whether a header that is not recognised, such as `3煤底板标高`, speaks of a depth.
+pub(super) fn suggests_depth(header: &str) -> bool {
+    const WORDS: [&str; 9] = ["depth", "elev", "深", "标高", "高程", "(m)", "[m]", "(ft)", "米"];
+    let folded = fold_name(header);
+    WORDS.iter().any(|word| folded.contains(word))
+        || folded.ends_with("/m")
+        || folded.ends_with("_m")
 }
 
 /// Whether columns in these roles say where a pick is.

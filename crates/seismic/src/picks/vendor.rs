@@ -60,7 +60,7 @@ pub fn charisma(path: &Path, text: &str) -> Result<PickFile, Error> {
 pub fn iesx(path: &Path, text: &str) -> Result<PickFile, Error> {
     let (mut file, mut names, mut name) =
         (PickFile::new(path, PickFormat::Iesx), Names::default(), 0);
-    let mut lines_2d = Names::default();
+    let (mut lines_2d, mut segments) = (Names::default(), Names::default());
     for (line, row) in content_lines(text) {
         // OpendTect runs the next row on from `EOD`, and puts attributes on a line of their own.
         let row = row.strip_prefix("EOD").unwrap_or(row);
@@ -93,7 +93,8 @@ pub fn iesx(path: &Path, text: &str) -> Result<PickFile, Error> {
                 [f64::NAN, trace]
             }
         };
-        file.picks.push(Pick { lines, xy: [x, y], z, name, ..Pick::UNKNOWN });
+        let part = segments.index(words[2]);
+        file.picks.push(Pick { lines, xy: [x, y], z, name, part, ..Pick::UNKNOWN });
     }
     // Several 2D lines reuse each other's trace numbers, so only coordinates can place them.
     if lines_2d.0.len() > 1 {

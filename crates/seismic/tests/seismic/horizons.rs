@@ -1,7 +1,7 @@
 //! Horizon files of each format give the same times.
 
-use inrush_fault_seismic::ndarray::{Array2, indices};
-use inrush_fault_seismic::{Error, Horizon, PickReader, Point, Role, Survey, TimeAxis};
+use inrush_fault_seismic::ndarray::{Array2, Array3, indices};
+use inrush_fault_seismic::{Axis, Error, Grid, Horizon, PickReader, Point, Role, Survey, TimeAxis};
 
 use crate::fixtures::*;
 
@@ -63,6 +63,8 @@ pub fn exports() -> Vec<String> {
         format!("Seam 3\n\nTWT (ms),Xline,Inline\n{}", rows("{ms},{xl},{il}")),
         format!("线号,道号,双程时间\r\n{}", rows("{il},{xl},{ms}\r")),
         format!("inline,crossline,time\n,,s\n{}", rows("{il},{xl},{s}")),
+        format!("CROSSLINE_3D,INLINE_3D,seam\n{}", rows("{xl},{il},{ms}")),
+        format!("CDP号 测线号 T0\n{}", rows("{xl} {il} {ms}")),
         format!("X Y T0\n{}", rows("{y} {x} {ms}")),
         format!(
             "# 1: Inline\n# 2: Crossline\n# 3: Z\n# - - - - - - - - - -\n{}",
@@ -122,6 +124,30 @@ fn null_values_are_gaps() {
             [true, false],
             "{null}"
         );
+    }
+}
+
+#[test]
+fn an_unknown_null_cannot_outvote_the_picks() {
+    // As negative seconds, the second would be within the record.
+    for null in ["9999999", "-0.4"] {
+        let text: String = rows("{il} {xl} {ms}")
+            .lines()
+            .map(|row| match row < "102" {
+                true => format!("{row}\n"),
+                false => format!("{} {null}\n", &row[..7]),
+            })
+            .collect();
+        let horizon = read(&text).unwrap();
+        assert_eq!(horizon.times_ms().row(1), expected().row(1));
+        assert!(horizon.times_ms().row(4).iter().all(|time| time.is_nan()));
+    }
+}
+
+#[test]
+fn a_column_that_is_named_like_a_depth_is_not_taken_for_the_time() {
+    for name in ["3煤底板标高", "埋深", "Seam 3 (m)", "floor_elevation"] {
+        assert_refused(read(&format!("x,y,{name}\n{}", rows("{x},{y},-{ms}"))), &["depths"]);
     }
 }
 
@@ -200,4 +226,15 @@ fn a_2d_horizon_needs_only_trace_numbers() {
             [400.0, 401.0, 402.0]
         );
     }
+}
+
+#[test]
+fn swapped_line_numbers_are_refused_though_most_fall_on_the_survey() {
+    let grid = Grid::new(Axis::new(1, 1, 10), Axis::new(1, 1, 12));
+    let survey =
+        Survey::from_cube(grid, TimeAxis::new(300.0, 2.0, 100), Array3::zeros((10, 12, 100)))
+            .unwrap();
+    let text: String =
+        indices((12, 10)).into_iter().map(|(a, b)| format!("{} {} 400\n", a + 1, b + 1)).collect();
+    assert_refused(Horizon::read(file(text.as_bytes()), &survey), &["swapped"]);
 }

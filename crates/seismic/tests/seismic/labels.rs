@@ -19,18 +19,24 @@ fn bins(text: &str) -> Vec<(usize, usize)> {
 }
 
 /// Sticks on rows 1 and 4 that dip from column 1 to column 5, and so cut 400 ms in column 3.
-fn sticks(scale: f64) -> String {
+fn scaled_vertices(pattern: &str, scale: f64) -> String {
     let vertices = [(1.0, 1.0, 380.0), (1.0, 5.0, 420.0), (4.0, 1.0, 380.0), (4.0, 5.0, 420.0)];
     let line = |(row, column, time): (f64, f64, f64)| {
         let place = centre(row, column);
-        format!(
-            "INLINE- 2147483647 2147483647 {} {} {} Fault A {row}\n",
-            place.x,
-            place.y,
-            time * scale
-        )
+        let values = [("{x}", place.x), ("{y}", place.y), ("{ms}", time * scale), ("{stick}", row)];
+        values.iter().fold(format!("{pattern}\n"), |line, (name, value)| {
+            line.replace(name, &value.to_string())
+        })
     };
     vertices.map(line).concat()
+}
+
+fn vertices(pattern: &str) -> String {
+    scaled_vertices(pattern, 1.0)
+}
+
+fn sticks(scale: f64) -> String {
+    scaled_vertices("INLINE- 2147483647 2147483647 {x} {y} {ms} Fault A {stick}", scale)
 }
 
 fn polygon() -> String {
@@ -44,6 +50,8 @@ pub fn exports() -> Vec<String> {
         sticks(1.0),
         polygon(),
         "inline,crossline,throw_m,fault_id\n101,204,2.5,7\n102,204,,7\n".into(),
+        vertices("F1 {x} {y} {ms} {stick} 0"),
+        "fault,inline,crossline,throw\nF1,100,202,3\nF1,104,202,5\n".into(),
     ]
 }
 
@@ -100,4 +108,42 @@ fn labels_of_another_survey_show_both_ranges() {
         read("inline,crossline\n900,204\n"),
         &["inlines 900 to 900", "inlines 100 to 105"],
     );
+}
+
+#[test]
+fn sticks_that_are_not_called_so_are_never_taken_for_bins() {
+    for text in [
+        vertices("{x} {y} {ms} {stick}"),
+        vertices("\"F 1\"\t{x}\t{y}\t{ms}\t{stick}\t0"),
+        format!(
+            "PROFILE F1  TYPE 2  5 By Hand  ms\n{}EOD\n",
+            vertices(" {x} {y} {stick} 5 {ms} 0 -9999 0 survey")
+        ),
+    ] {
+        assert_eq!(bins(&text), [(1, 3), (2, 3), (3, 3), (4, 3)], "{text}");
+    }
+    assert_refused(
+        read(&format!("x,y,time,fault\n{}", vertices("{x},{y},{ms},F1"))),
+        &["fault sticks", "`stick`"],
+    );
+}
+
+#[test]
+fn the_corners_of_a_faults_line_are_joined() {
+    let joined = read(&exports()[4]).unwrap();
+    let throws: Vec<_> = joined.bins().iter().map(|bin| (bin.row, bin.throw_m)).collect();
+    assert_eq!(throws, [(0, Some(3.0)), (1, None), (2, None), (3, None), (4, Some(5.0))]);
+
+    let across: Vec<_> =
+        [1, 4].into_iter().flat_map(|row| (1..=5).map(move |column| (row, column))).collect();
+    let zmap = "! Lines\n@faults HEADER, FALT, 80, 1\nX (EASTING), 1, 2, 1, 1, 15, 7, 1E+30, , 15, 7, 0\n@\n";
+    for text in [
+        vertices("{x} {y} {stick}"),
+        vertices("{x} {y} 400.5 {stick}"),
+        zmap.to_string() + &vertices("{x} {y} {stick}"),
+    ] {
+        assert_eq!(bins(&text), across, "{text}");
+    }
+    let unjoined = read(&vertices("{x} {y} 0")).unwrap();
+    assert!(unjoined.bins().len() == 4 && unjoined.notes().concat().contains("`fault_id`"));
 }
