@@ -19,6 +19,9 @@ pub struct SegyOptions {
     /// Trace-header bytes of the easting and the northing, such as 181,185
     #[arg(long, value_name = "BYTE,BYTE", value_parser = byte_pair)]
     coordinate_bytes: Option<[usize; 2]>,
+    /// Format of those coordinates: int32, uint32, ibm32 or ieee32
+    #[arg(long, value_name = "FORMAT")]
+    coordinate_format: Option<SampleFormat>,
     /// Format of the samples, such as ibm32, ieee32 or int16
     #[arg(long, value_name = "FORMAT")]
     sample_format: Option<SampleFormat>,
@@ -38,6 +41,7 @@ impl SegyOptions {
         let Self {
             line_bytes,
             coordinate_bytes,
+            coordinate_format,
             sample_format,
             interval_ms,
             start_ms,
@@ -46,6 +50,7 @@ impl SegyOptions {
         SegyReader {
             line_bytes,
             coordinate_bytes,
+            coordinate_format,
             sample_format,
             interval_ms,
             start_ms,

@@ -11,11 +11,14 @@ use crate::survey::Traces;
 use crate::{Error, Survey, TimeAxis};
 
 const FOOT_M: f64 = 0.3048;
+/// Numbers this large that stand in for the lines of an unrotated grid are its coordinates too.
+const LEAST_COORDINATE: i32 = 100_000;
 
 /// Puts the scanned traces of `file` on their grid.
-pub(super) fn survey(file: SegyFile, scan: &Scan, options: &SegyReader) -> Result<Survey, Error> {
-    let mut binning = Binning::find(&file, scan, options)?;
-    let mut notes = [file.notes.clone(), vet::notes(&file, scan, options)?].concat();
+pub(super) fn survey(file: SegyFile, scan: &Scan) -> Result<Survey, Error> {
+    let options = &file.options;
+    let mut binning = Binning::find(&file, scan)?;
+    let mut notes = [file.notes.clone(), vet::notes(&file, scan)?].concat();
     if options.line_bytes.is_none() && binning.numbering != Numbering::Bytes(trace::LINES) {
         notes.push(format!(
             "bytes 189 and 193 hold no grid, so it is read with {}; --line-bytes overrides this",
@@ -24,14 +27,13 @@ pub(super) fn survey(file: SegyFile, scan: &Scan, options: &SegyReader) -> Resul
     }
     match placement(&binning, scan, options) {
         Ok(placement) => binning.grid.placement = placement,
-        Err(reason) => notes
-            .push(format!("{reason}, so they are not used; --coordinate-bytes names other fields")),
+        Err(reason) => notes.push(reason),
     }
     if binning.grid.placement.is_some() && file.binary().i16(binary::MEASUREMENT_SYSTEM) == 2 {
         binning.grid.unit_m = FOOT_M;
         notes.push("its coordinates are in feet".into());
     }
-    let (time, delays) = timing(&file, scan, options)?;
+    let (time, delays) = timing(&file, scan)?;
     let Binning { numbering, grid, traces, duplicates, strays, .. } = binning;
     let live = traces.map(|trace| trace.is_some_and(|trace| scan.traces[trace as usize].live));
     let counts = [
@@ -61,18 +63,28 @@ fn placement(
     binning: &Binning,
     scan: &Scan,
     options: &SegyReader,
-) -> Result<Option<Placement>, &'static str> {
+) -> Result<Option<Placement>, String> {
+    let unused = |reason| {
+        Err(format!("{reason}, so they are not used; --coordinate-bytes names other fields"))
+    };
     let mut outcome = Ok(None);
     for source in 0..2 {
         let fixes = binning.fixes(scan, source);
+        if scan.telling().filter(|(_, trace)| trace.places[source].x.is_nan()).count() > fixes.len()
+        {
+            outcome = Err("its coordinates are floats that could be of either kind, so they are not used; give \
+                 --coordinate-format ibm32 or ieee32".into());
+            continue;
+        }
         let holds_lines = source == 0
             && binning.numbering.takes_coordinate_bytes()
+            && binning.grid.inlines.first.min(binning.grid.crosslines.first) < LEAST_COORDINATE
             && options.coordinate_bytes.is_none();
         if holds_lines || fixes.iter().all(|fix| fix.1 == fixes[0].1) {
             continue;
         }
         if are_angles(&fixes, scan) {
-            outcome = Err("its coordinates are longitudes and latitudes");
+            outcome = unused("its coordinates are longitudes and latitudes");
             continue;
         }
         let fitted = match binning.grid.is_line() {
@@ -82,7 +94,7 @@ fn placement(
         if fitted.is_some() {
             return Ok(fitted);
         }
-        outcome = Err("its coordinates do not follow its line numbers");
+        outcome = unused("its coordinates do not follow its line numbers");
     }
     outcome
 }
@@ -99,28 +111,24 @@ fn are_angles(fixes: &[Fix], scan: &Scan) -> bool {
 }
 
 /// The earliest and the latest time at which a trace starts.
-pub(super) fn start_range(scan: &Scan, options: &SegyReader) -> (f64, f64) {
+pub(super) fn start_range(file: &SegyFile, scan: &Scan) -> (f64, f64) {
     // A file that was resampled without updating its headers looks like junk throughout.
     let any_sound = scan.telling().any(|(_, trace)| !trace.junk);
     let trusted = scan.telling().filter(|(_, trace)| !trace.junk || !any_sound);
-    let starts = || stats::range(trusted.map(|(_, trace)| trace.start_ms)).unwrap_or_default();
-    options.start_ms.map_or_else(starts, |start| (start, start))
+    let starts = || stats::range(trusted.map(|(_, trace)| trace.start_ms())).unwrap_or_default();
+    file.options.start_ms.map_or_else(starts, |start| (start, start))
 }
 
 /// The time axis that covers every trace, and each trace's delay on it.
-fn timing(
-    file: &SegyFile,
-    scan: &Scan,
-    options: &SegyReader,
-) -> Result<(TimeAxis, Vec<u32>), Error> {
-    let (earliest, latest) = start_range(scan, options);
+fn timing(file: &SegyFile, scan: &Scan) -> Result<(TimeAxis, Vec<u32>), Error> {
+    let (earliest, latest) = start_range(file, scan);
     let mut time = TimeAxis::new(earliest, file.interval_ms.unwrap_or(1.0), file.samples());
     if earliest == latest {
         return Ok((time, Vec::new()));
     }
     let late = scan.traces.iter().map(|trace| {
-        match trace.live && (earliest..=latest).contains(&trace.start_ms) {
-            true => time.position(trace.start_ms),
+        match trace.live && (earliest..=latest).contains(&trace.start_ms()) {
+            true => time.position(trace.start_ms()),
             false => 0.0,
         }
     });

@@ -1,4 +1,4 @@
-//! What the bits of four-byte samples say about their format.
+//! What samples say about their format.
 
 use super::SampleFormat::{self, Ibm32, Ieee32, Int32};
 
@@ -22,6 +22,22 @@ pub fn contradiction(declared: Option<SampleFormat>, words: Vec<u32>) -> Option<
     contradiction(&distinct(words))
 }
 
+/// Whether `words` are plainly floats only once the bytes of each are turned round.
+pub fn are_turned(words: &[u32]) -> bool {
+    let some = || words.iter().step_by((words.len() / PLENTY) | 1).filter(|&&word| word != 0);
+    10 * some().filter(|&&word| is_float(word)).count() < 9 * some().count()
+        && 10 * some().filter(|word| is_float(word.swap_bytes())).count() > 9 * some().count()
+        && matches!(
+            shown(&distinct(words.iter().map(|word| word.swap_bytes()).collect())),
+            Some(Ibm32 | Ieee32)
+        )
+}
+
+/// Floats of any ordinary size have their exponent near the middle of its range.
+fn is_float(word: u32) -> bool {
+    (0x28..0x58).contains(&(word >> 24 & 0x7f))
+}
+
 fn distinct(mut words: Vec<u32>) -> Vec<u32> {
     words.retain(|word| word & 0x00ff_ffff != 0);
     words.sort_unstable();
@@ -41,8 +57,7 @@ fn shown(words: &[u32]) -> Option<SampleFormat> {
     if words.len() < FEWEST_WORDS || !swings {
         return None;
     }
-    // Floats of any ordinary size have their exponent near the middle of its range.
-    let floats = share(|word| (0x28..0x58).contains(&(word >> 24 & 0x7f)));
+    let floats = share(is_float);
     let unnormalised = share(|word| word & 0x00f0_0000 == 0);
     // IEEE floats that all have much the same size can miss the telling bits by chance.
     let spread = (0.2..0.8).contains(&share(|word| word >> 23 & 1 == 1));
@@ -57,4 +72,12 @@ fn shown(words: &[u32]) -> Option<SampleFormat> {
 
 fn spans_octaves(words: &[u32]) -> bool {
     words.iter().any(|word| (word ^ words[0]) >> 24 & 0x7f != 0)
+}
+
+/// Whether one reading of some traces moves far less from sample to sample than the `other`. A
+/// wrong reading of integers leaps across their whole range.
+pub fn is_far_smoother(samples: &[f32], other: &[f32]) -> bool {
+    let travel =
+        |samples: &[f32]| samples.windows(2).map(|pair| (pair[1] - pair[0]).abs()).sum::<f32>();
+    samples.len() >= FEWEST_WORDS && 2.0 * travel(samples) < travel(other)
 }

@@ -5,8 +5,9 @@ use std::io;
 use positioned_io::ReadAt;
 
 use super::ByteOrder;
-use super::header::{FILE_HEADER_BYTES, TEXT_BYTES, binary, text_lines};
+use super::header::{FILE_HEADER_BYTES, TEXT_BYTES, binary};
 use super::layout::{Layout, Probe};
+use super::text;
 
 /// The most textual records that are searched: as many as the binary header can count.
 const MAX_RECORDS: u64 = i16::MAX as u64;
@@ -88,6 +89,37 @@ impl<F: ReadAt> Probe<'_, F> {
         Ok(self.size)
     }
 
+    /// Whether a trailer of revision 2 takes the rest of the file from `position`.
+    pub(super) fn starts_trailer(&self, layout: &Layout, position: u64) -> io::Result<bool> {
+        let rest = self.size - position;
+        if layout.revision < 2 || rest == 0 || !rest.is_multiple_of(RECORD) {
+            return Ok(false);
+        }
+        let trailers = self.binary(layout.order).i32(binary::TRAILERS);
+        let interval = |position| self.stated(layout.order, position).map(|stated| stated.1);
+        // A wrong count must not cut traces off.
+        let is_counted = u64::try_from(trailers) == Ok(rest / RECORD)
+            && interval(position)? != interval(layout.first_trace)?;
+        Ok(is_counted || self.opens_stanza(position)?)
+    }
+
+    /// The text of the last stanza before the traces whose name, in lower case and without spaces,
+    /// starts with `name`.
+    pub(super) fn stanza(&self, layout: &Layout, name: &str) -> io::Result<Option<String>> {
+        const MAX_STANZA_RECORDS: usize = 100;
+        let earliest = self.origin + FILE_HEADER_BYTES as u64;
+        let records = ((layout.first_trace - earliest) / RECORD).min(MAX_RECORDS);
+        let cards = (0..records).map(|record| self.card(earliest + record * RECORD));
+        let cards = cards.collect::<io::Result<Vec<_>>>()?;
+        let is_named =
+            |card: &String| card.strip_prefix("((").is_some_and(|rest| rest.starts_with(name));
+        let Some(first) = cards.iter().rposition(is_named) else { return Ok(None) };
+        let more = cards[first + 1..].iter().take_while(|card| !card.starts_with("(("));
+        let mut bytes = vec![0; TEXT_BYTES * (1 + more.take(MAX_STANZA_RECORDS).count())];
+        self.file.read_exact_at(earliest + first as u64 * RECORD, &mut bytes)?;
+        Ok(text::whole(&bytes).split_once("))").map(|(_, text)| text.into()))
+    }
+
     /// Whether the record at `position` starts with a name such as `((SEG: Layout))`.
     fn opens_stanza(&self, position: u64) -> io::Result<bool> {
         let card = self.card(position)?;
@@ -100,6 +132,6 @@ impl<F: ReadAt> Probe<'_, F> {
         if position + RECORD <= self.size {
             self.file.read_exact_at(position, &mut card)?;
         }
-        Ok(text_lines(&card).concat().to_lowercase().replace(' ', ""))
+        Ok(text::whole(&card).to_lowercase().replace(' ', ""))
     }
 }

@@ -10,8 +10,10 @@ use ndarray::Array2;
 use positioned_io::{RandomAccessFile, ReadAt};
 use rayon::prelude::*;
 
-use super::header::{Header, TEXT_BYTES, text_lines};
+use super::header::{Header, TEXT_BYTES};
 use super::layout::Layout;
+use super::uneven::Uneven;
+use super::{SegyReader, text};
 use crate::Error;
 use crate::survey::MAX_READ_SAMPLES;
 
@@ -25,6 +27,9 @@ pub struct SegyFile {
     pub(super) file: Arc<RandomAccessFile>,
     pub(super) head: Vec<u8>,
     pub(super) layout: Layout,
+    pub(super) uneven: Option<Arc<Uneven>>,
+    /// What the user chose, or else the file declares.
+    pub(super) options: SegyReader,
     pub(super) interval_ms: Option<f64>,
     /// Why the samples cannot be trusted as they are, each with its remedy.
     pub(super) problems: Vec<String>,
@@ -38,14 +43,14 @@ impl SegyFile {
         self.layout.traces
     }
 
-    /// The samples in a trace.
+    /// The samples in a trace. If traces differ in length, the shorter read as padded with zeros.
     pub fn samples(&self) -> usize {
         self.layout.samples
     }
 
     /// The 40 lines of the textual header.
     pub fn text(&self) -> Vec<String> {
-        text_lines(&self.head[..TEXT_BYTES])
+        text::lines(&self.head[..TEXT_BYTES])
     }
 
     /// What is wrong with the file, such as being truncated, each with its remedy.
@@ -124,9 +129,11 @@ impl SegyFile {
         buffer: &'a mut Vec<u8>,
     ) -> Result<&'a [u8], Error> {
         buffer.resize(buffer.len().max(len), 0);
-        self.file
-            .read_exact_at(position, &mut buffer[..len])
-            .map_err(|cause| Error::read(&self.path, cause))?;
+        match &self.uneven {
+            None => self.file.read_exact_at(position, &mut buffer[..len]),
+            Some(uneven) => uneven.read(&*self.file, &self.layout, position, &mut buffer[..len]),
+        }
+        .map_err(|cause| Error::read(&self.path, cause))?;
         Ok(&buffer[..len])
     }
 
@@ -149,7 +156,7 @@ impl SegyFile {
     }
 
     pub(super) fn decode(&self, bytes: &[u8], out: &mut [f32]) {
-        self.layout.format.decode(self.layout.order, bytes, out);
+        self.layout.format.decode(self.layout.sample_order, bytes, out);
     }
 
     pub(super) fn require_usable(&self) -> Result<(), Error> {

@@ -2,6 +2,8 @@
 
 use serde::Serialize;
 
+use super::SampleFormat;
+
 pub const TEXT_BYTES: usize = 3200;
 pub const FILE_HEADER_BYTES: usize = 3600;
 pub const TRACE_HEADER_BYTES: usize = 240;
@@ -37,12 +39,15 @@ pub mod trace {
     pub const SOURCE_XY: [usize; 2] = [73, 77];
     pub const GROUP_XY: [usize; 2] = [81, 85];
     pub const COORDINATE_UNITS: usize = 89;
+    pub const LAG: usize = 105;
     pub const DELAY: usize = 109;
     pub const SAMPLES: usize = 115;
     pub const INTERVAL: usize = 117;
     pub const CDP_XY: [usize; 2] = [181, 185];
     pub const LINES: [usize; 2] = [189, 193];
     pub const TIME_SCALAR: usize = 215;
+    /// The last place for a field of four bytes.
+    pub const LAST_WORD: usize = 237;
 }
 
 /// Fields of revision 2's first extension, counted from the start of the standard header before
@@ -69,6 +74,10 @@ pub enum ByteOrder {
 }
 
 impl ByteOrder {
+    pub(super) fn opposite(self) -> Self {
+        if self == Self::Big { Self::Little } else { Self::Big }
+    }
+
     /// Turns bytes in this order into big-endian ones.
     #[inline(always)]
     pub(super) fn to_big<const N: usize>(self, mut bytes: [u8; N]) -> [u8; N] {
@@ -112,12 +121,16 @@ impl Header<'_> {
         f64::from_be_bytes(self.field(byte))
     }
 
-    /// `value` times the scalar at `byte`, or divided by it if that is negative.
-    pub fn scaled(self, value: impl Into<f64>, byte: usize) -> f64 {
-        match self.i16(byte) {
-            scalar if scalar > 0 && is_scalar(scalar) => value.into() * f64::from(scalar),
-            scalar if scalar < 0 && is_scalar(scalar) => value.into() / -f64::from(scalar),
-            _ => value.into(),
+    /// The four bytes at `byte`, as a number in `format`.
+    pub fn number(self, byte: usize, format: SampleFormat) -> f64 {
+        match format {
+            SampleFormat::Int32 => self.i32(byte).into(),
+            SampleFormat::Uint32 => self.i32(byte).cast_unsigned().into(),
+            float => {
+                let mut value = [0.0];
+                float.decode(ByteOrder::Big, &self.field::<4>(byte), &mut value);
+                value[0].into()
+            }
         }
     }
 
@@ -136,55 +149,16 @@ impl Header<'_> {
     }
 }
 
+/// `value` times `scalar`, or divided by it if that is negative.
+pub fn scaled(value: f64, scalar: i16) -> f64 {
+    match scalar {
+        1.. if is_scalar(scalar) => value * f64::from(scalar),
+        ..=-1 if is_scalar(scalar) => value / -f64::from(scalar),
+        _ => value,
+    }
+}
+
 /// The standard allows only powers of ten, and zero for one. Anything else is junk.
 pub fn is_scalar(value: i16) -> bool {
     matches!(value.unsigned_abs(), 0 | 1 | 10 | 100 | 1000 | 10_000)
-}
-
-/// The printable characters of EBCDIC code page 37, in runs, each with its first byte.
-const EBCDIC: [(u8, &str); 16] = [
-    (0x40, " "),
-    (0x4b, ".<(+|&"),
-    (0x5a, "!$*);"),
-    (0x60, "-/"),
-    (0x6b, ",%_>?"),
-    (0x79, "`:#@'=\""),
-    (0x81, "abcdefghi"),
-    (0x91, "jklmnopqr"),
-    (0xa1, "~stuvwxyz"),
-    (0xb0, "^"),
-    (0xba, "[]"),
-    (0xc0, "{ABCDEFGHI"),
-    (0xd0, "}JKLMNOPQR"),
-    (0xe0, "\\"),
-    (0xe2, "STUVWXYZ"),
-    (0xf0, "0123456789"),
-];
-
-fn from_ebcdic(byte: u8) -> Option<char> {
-    EBCDIC.iter().find_map(|&(first, run)| run.chars().nth(byte.checked_sub(first)?.into()))
-}
-
-/// A character in EBCDIC, or `?` if it has none.
-pub fn to_ebcdic(character: char) -> u8 {
-    EBCDIC.iter().find_map(|&(first, run)| Some(first + run.find(character)? as u8)).unwrap_or(0x6f)
-}
-
-/// The 80-byte lines of a textual header, in EBCDIC, ASCII or an extension of ASCII such as GBK.
-pub fn text_lines(bytes: &[u8]) -> Vec<String> {
-    let is_word = |character: char| character.is_ascii_alphanumeric() || character == ' ';
-    let as_ascii = bytes.iter().filter(|&&byte| is_word(byte.into())).count();
-    let as_ebcdic = bytes.iter().filter(|&&byte| from_ebcdic(byte).is_some_and(is_word)).count();
-    let line = |card: &[u8]| -> String {
-        if as_ebcdic > as_ascii {
-            return card.iter().map(|&byte| from_ebcdic(byte).unwrap_or(' ')).collect();
-        }
-        let card: Vec<u8> = card.iter().map(|&byte| byte.max(b' ')).collect();
-        inrush_fault_io::decode("".as_ref(), &card, None)
-            .unwrap_or_else(|_| String::from_utf8_lossy(&card).into())
-    };
-    bytes
-        .chunks(80)
-        .map(|card| line(card).replace(char::is_control, " ").trim_end().into())
-        .collect()
 }

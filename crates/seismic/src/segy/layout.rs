@@ -6,16 +6,19 @@ use std::io;
 use positioned_io::ReadAt;
 
 use super::header::{Header, TRACE_HEADER_BYTES, binary, extension, trace};
+use super::uneven::Uneven;
 use super::{ByteOrder, SampleFormat};
 
 /// The most samples in a trace.
-const MAX_SAMPLES: usize = 10_000_000;
+pub const MAX_SAMPLES: usize = 10_000_000;
 /// The code of fixed point with gain: four bytes, obsolete since revision 1.
 const OBSOLETE_FORMAT: i16 = 4;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Layout {
     pub order: ByteOrder,
+    /// Some programs for PCs turn the bytes of the headers and forget those of the samples.
+    pub sample_order: ByteOrder,
     pub format: SampleFormat,
     pub revision: u8,
     pub first_trace: u64,
@@ -43,6 +46,9 @@ impl Layout {
     }
 }
 
+/// A layout and, if it is that of padded traces, where they really are; or what is wrong with the file.
+type Finding = Result<(Layout, Option<Uneven>), String>;
+
 /// A file, and the 3600 bytes of headers that start at its byte `origin`.
 pub struct Probe<'a, F> {
     pub file: &'a F,
@@ -52,8 +58,8 @@ pub struct Probe<'a, F> {
 }
 
 impl<F: ReadAt> Probe<'_, F> {
-    /// The layout, or what is wrong with the file. `chosen` overrides the format code.
-    pub fn layout(&self, chosen: Option<SampleFormat>) -> io::Result<Result<Layout, String>> {
+    /// Finds the traces. `chosen` overrides the format code.
+    pub fn layout(&self, chosen: Option<SampleFormat>) -> io::Result<Finding> {
         let orders = [ByteOrder::Big, ByteOrder::Little];
         if orders.iter().any(|&order| self.binary(order).i32(binary::BYTE_ORDER) == 0x0201_0403) {
             return Ok(Err(
@@ -94,7 +100,8 @@ impl<F: ReadAt> Probe<'_, F> {
     /// The major and the minor revision. Some writers swap the two bytes.
     pub(super) fn revision(&self) -> (u8, u8) {
         match self.head[binary::REVISION - 1..] {
-            [major @ 1..=2, minor, ..] | [minor @ 0, major @ 1..=2, ..] => (major, minor),
+            [2, minor, ..] | [minor @ 0..=1, 2, ..] => (2, minor),
+            [1, minor, ..] | [minor @ 0, 1, ..] => (1, minor),
             _ => (0, 0),
         }
     }
@@ -109,7 +116,7 @@ impl<F: ReadAt> Probe<'_, F> {
         };
         let mut candidates = Vec::new();
         for first_trace in self.starts(order)? {
-            let (header_bytes, stated) = self.own_lengths(order, first_trace)?;
+            let (header_bytes, stated, _) = self.own_lengths(order, first_trace)?;
             // segyio 1.9 leaves the extended count big-endian in a little-endian file.
             let counts = [
                 extended(order),
@@ -120,6 +127,7 @@ impl<F: ReadAt> Probe<'_, F> {
             for samples in counts.into_iter().filter(|count| (1..=MAX_SAMPLES).contains(count)) {
                 let layout = Layout {
                     order,
+                    sample_order: order,
                     format,
                     revision,
                     first_trace,
@@ -147,15 +155,23 @@ impl<F: ReadAt> Probe<'_, F> {
         }
     }
 
-    /// The bytes of headers and the samples that the trace at `position` says it has.
-    fn own_lengths(&self, order: ByteOrder, position: u64) -> io::Result<(usize, usize)> {
+    /// The bytes of headers, the samples and the interval that the trace at `position` says it has.
+    pub(super) fn own_lengths(
+        &self,
+        order: ByteOrder,
+        position: u64,
+    ) -> io::Result<(usize, usize, u16)> {
         let most = self.extra_headers(order);
         let mut bytes = [0; 2 * TRACE_HEADER_BYTES];
         let bytes = &mut bytes[..TRACE_HEADER_BYTES * (1 + usize::from(most > 0))];
         let header = self.trace_header(order, position, bytes)?;
         let own = header.u16(extension::EXTRA_TRACE_HEADERS);
         let extra = if (1..most).contains(&own) { own } else { most };
-        Ok((TRACE_HEADER_BYTES * (1 + usize::from(extra)), header.samples()))
+        Ok((
+            TRACE_HEADER_BYTES * (1 + usize::from(extra)),
+            header.samples(),
+            header.u16(trace::INTERVAL),
+        ))
     }
 
     /// The samples and interval that the standard header at `position` states.
@@ -192,7 +208,7 @@ impl<F: ReadAt> Probe<'_, F> {
         Ok(repeats)
     }
 
-    fn choose(&self, candidates: &[Layout]) -> io::Result<Result<Layout, String>> {
+    fn choose(&self, candidates: &[Layout]) -> io::Result<Finding> {
         let Some(&official) = candidates.first() else {
             return Ok(Err(format!(
                 "no header gives a number of samples in a trace from 1 to the limit of {MAX_SAMPLES}; export it again"
@@ -201,8 +217,9 @@ impl<F: ReadAt> Probe<'_, F> {
         let mut best = (official, (false, false, None));
         for layout in candidates {
             // A junk count of extended headers can skip a whole number of traces and still fit.
-            let starts_with_trace =
-                self.stated(layout.order, layout.first_trace)?.0 == layout.samples;
+            let samples =
+                |trace| self.stated(layout.order, layout.position(trace)).map(|found| found.0);
+            let starts_with_trace = samples(0)? == layout.samples || samples(1)? == layout.samples;
             let earliness = starts_with_trace.then_some(Reverse(layout.first_trace));
             let merit = (self.confirmed(layout)?, layout.leftover == 0, earliness);
             if merit > best.1 {
@@ -210,10 +227,11 @@ impl<F: ReadAt> Probe<'_, F> {
             }
         }
         let (layout, (confirmed, whole, _)) = best;
-        if !(confirmed && whole) && self.lengths_vary(&official)? {
-            return Ok(Err(
-                "its traces differ in length; export it with traces of one length".into()
-            ));
+        let is_fixed = confirmed && self.binary(layout.order).i16(binary::FIXED_LENGTH) == 1;
+        if (!whole || !is_fixed && self.is_out_of_step(&layout)?)
+            && let Some(uneven) = self.uneven(&official)?
+        {
+            return Ok(self.padded(official, &uneven)?.map(|padded| (padded, Some(uneven))));
         }
         for format in
             [SampleFormat::Ieee32, SampleFormat::Int16, SampleFormat::Int8, SampleFormat::Ieee64]
@@ -229,21 +247,6 @@ impl<F: ReadAt> Probe<'_, F> {
                 )));
             }
         }
-        Ok(Ok(layout))
-    }
-
-    /// Whether the traces' own lengths differ, and lead exactly to the end of the file.
-    fn lengths_vary(&self, layout: &Layout) -> io::Result<bool> {
-        let (mut position, mut varied) = (layout.first_trace, false);
-        let first = self.own_lengths(layout.order, position)?;
-        while position < self.size {
-            let (header_bytes, samples) = self.own_lengths(layout.order, position)?;
-            if samples == 0 {
-                return Ok(false);
-            }
-            varied |= (header_bytes, samples) != first;
-            position += Layout { header_bytes, samples, ..*layout }.trace_bytes() as u64;
-        }
-        Ok(varied && position == self.size)
+        Ok(Ok((layout, None)))
     }
 }

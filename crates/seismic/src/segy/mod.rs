@@ -4,15 +4,20 @@ mod assemble;
 mod binned;
 mod evidence;
 mod extent;
+mod facts;
 mod file;
 mod format;
+mod format_check;
 mod header;
 mod layout;
 mod numbering;
 mod opening;
 mod scan;
+mod stanza;
 mod strays;
 mod summary;
+mod text;
+mod uneven;
 mod vet;
 mod write;
 
@@ -31,13 +36,16 @@ use crate::{Error, Survey};
 
 /// How to read a SEG-Y file. What is left unset is worked out from the file.
 ///
-/// Bytes are numbered from 1, as in the standard, and each names a four-byte integer.
+/// Bytes are numbered from 1, as in the standard, and each is the first of a four-byte field.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct SegyReader {
-    /// The trace-header bytes of the inline and of the crossline.
+    /// The trace-header bytes of the inline and of the crossline. Two that are only two bytes
+    /// apart are two-byte fields.
     pub line_bytes: Option<[usize; 2]>,
     /// The trace-header bytes of the easting and of the northing.
     pub coordinate_bytes: Option<[usize; 2]>,
+    /// The format of the coordinates: `Int32`, `Uint32`, `Ibm32` or `Ieee32`.
+    pub coordinate_format: Option<SampleFormat>,
     /// The format of the samples, whatever the binary header says.
     pub sample_format: Option<SampleFormat>,
     /// The time between samples, whatever the headers say.
@@ -62,8 +70,8 @@ impl SegyReader {
     ) -> Result<Survey, Error> {
         let file = self.open_traces(path)?;
         file.require_usable()?;
-        let scan = scan::Scan::of(&file, self, progress)?;
-        assemble::survey(file, &scan, self)
+        let scan = scan::Scan::of(&file, progress)?;
+        assemble::survey(file, &scan)
     }
 
     /// Opens any SEG-Y file, prestack too, for its traces in the order stored.
@@ -76,7 +84,18 @@ impl SegyReader {
         for (name, bytes) in
             [("line_bytes", self.line_bytes), ("coordinate_bytes", self.coordinate_bytes)]
         {
-            bytes.into_iter().flatten().try_for_each(|byte| check::count(name, byte, 1, 237))?;
+            bytes
+                .into_iter()
+                .flatten()
+                .try_for_each(|byte| check::count(name, byte, 1, header::trace::LAST_WORD))?;
+        }
+        if let Some(format) = self.coordinate_format {
+            check::parameter(
+                "coordinate_format",
+                format,
+                format.bytes() == 4,
+                "int32, uint32, ibm32 or ieee32",
+            )?;
         }
         if let Some(interval) = self.interval_ms {
             check::parameter(

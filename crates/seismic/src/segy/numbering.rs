@@ -7,9 +7,10 @@ use inrush_fault_core::geometry::Point;
 use ndarray::Array2;
 use serde::Serialize;
 
+use super::facts::TraceFacts;
 use super::header::trace;
-use super::scan::{Scan, TraceFacts, each_block};
-use super::{SegyFile, SegyReader, strays};
+use super::scan::{Scan, each_block};
+use super::{SegyFile, strays};
 use crate::placement::{Fix, Track};
 use crate::{Axis, Error, Grid};
 
@@ -45,6 +46,9 @@ impl fmt::Display for Numbering {
     }
 }
 
+/// The bits of a float of 1 or more, read as an integer, are at least this.
+const FLOATS: i32 = 0x3f80_0000;
+
 /// The trace in each bin.
 pub struct Binning {
     pub numbering: Numbering,
@@ -73,6 +77,9 @@ impl Binning {
             .filter(|grid| bins(grid) <= scan.traces.len())
             .or_else(|| spanned(scan.telling().map(|(trace, _)| numbers(trace)).collect()))?;
         if bins(&grid) > Grid::MAX_BINS
+            || [grid.inlines, grid.crosslines]
+                .iter()
+                .any(|axis| axis.first >= FLOATS && axis.step > 1)
             || Self::MIN_FILL * bins(&grid) as f64 > scan.traces.len() as f64
         {
             return None;
@@ -118,12 +125,14 @@ impl Binning {
     pub fn fixes(&self, scan: &Scan, source: usize) -> Vec<Fix> {
         let place = |((row, column), trace): ((usize, usize), &Option<u32>)| {
             let point = scan.traces[(*trace)? as usize].places[source];
-            (point != Point::default()).then_some(([row as f64, column as f64], point))
+            (point != Point::default() && !point.x.is_nan())
+                .then_some(([row as f64, column as f64], point))
         };
         self.traces.indexed_iter().filter_map(place).collect()
     }
 
-    pub fn find(file: &SegyFile, scan: &Scan, options: &SegyReader) -> Result<Self, Error> {
+    pub fn find(file: &SegyFile, scan: &Scan) -> Result<Self, Error> {
+        let options = &file.options;
         let refuse = |problem: String| Err(Error::content(&file.path, problem));
         let varies = |field: fn(&TraceFacts) -> i32| {
             Axis::spanning(scan.telling().map(|(_, trace)| field(trace)))
@@ -190,9 +199,13 @@ impl Binning {
     }
 }
 
-/// The fields in which processing systems have kept line numbers. Of a pair, the earlier is the inline.
+/// The fields in which processing systems have kept line numbers. Of a pair, the earlier is the inline,
+/// except for [`EITHER_WAY`].
 const FIELDS: [usize; 19] =
     [189, 5, 9, 17, 221, 181, 185, 197, 201, 205, 209, 213, 225, 229, 233, 237, 13, 193, 21];
+
+/// Both orders of these two are in use. The inline is then the one that changes less often.
+const EITHER_WAY: [usize; 2] = [17, 13];
 
 /// Every different, well-filled 3D grid that a pair of [`FIELDS`] gives.
 fn search(file: &SegyFile, scan: &Scan) -> Result<Vec<Binning>, Error> {
@@ -215,7 +228,11 @@ fn search(file: &SegyFile, scan: &Scan) -> Result<Vec<Binning>, Error> {
     }
     let pairs =
         fields.iter().enumerate().flat_map(|(k, &a)| fields[k + 1..].iter().map(move |&b| [a, b]));
-    let binnings = pairs.filter_map(|pair| {
+    let changes = |field| values(field).zip(values(field).skip(1)).filter(|(a, b)| a != b).count();
+    let binnings = pairs.filter_map(|mut pair| {
+        if pair.map(|field| FIELDS[field]) == EITHER_WAY {
+            pair.sort_by_key(|&field| changes(field));
+        }
         Binning::new(Numbering::Bytes(pair.map(|field| FIELDS[field])), scan, |trace| {
             pair.map(|field| rows[trace][field])
         })

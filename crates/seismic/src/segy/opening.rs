@@ -1,4 +1,4 @@
-//! Opens a file, and checks its length, its sample format and its interval.
+//! Opens a file, and checks its length and its interval.
 
 use std::fs::File;
 use std::path::Path;
@@ -8,7 +8,7 @@ use positioned_io::{RandomAccessFile, ReadAt};
 
 use super::header::{FILE_HEADER_BYTES, Header, binary};
 use super::layout::{Layout, Probe};
-use super::{SampleFormat, SegyFile, SegyReader, evidence, extent};
+use super::{SegyFile, SegyReader, extent, stanza};
 use crate::Error;
 
 impl SegyFile {
@@ -19,8 +19,6 @@ impl SegyFile {
 
     /// Whether `path` is named like SEG-Y, or starts with binary data that is no workbook.
     pub fn recognises(path: impl AsRef<Path>) -> bool {
-        const WORKBOOKS_AND_UTF16: [&[u8]; 4] =
-            [b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"\xff\xfe", b"\xfe\xff"];
         let (path, mut head) = (path.as_ref(), [0; FILE_HEADER_BYTES]);
         let named = path.extension().is_some_and(|found| {
             found.eq_ignore_ascii_case("sgy") || found.eq_ignore_ascii_case("segy")
@@ -28,10 +26,8 @@ impl SegyFile {
         // Reading from a pipe would use up its bytes.
         let read = path.is_file()
             && File::open(path).and_then(|file| file.read_exact_at(0, &mut head)).is_ok();
-        named
-            || read
-                && head.contains(&0)
-                && !WORKBOOKS_AND_UTF16.iter().any(|mark| head.starts_with(mark))
+        let is_utf16 = matches!(head, [0xff, 0xfe, ..] | [0xfe, 0xff, ..]);
+        named || read && head.contains(&0) && !inrush_fault_io::is_workbook(&head) && !is_utf16
     }
 
     pub(super) fn new(path: &Path, options: &SegyReader) -> Result<Self, Error> {
@@ -56,31 +52,43 @@ impl SegyFile {
         file.read_exact_at(0, &mut head).map_err(failed)?;
         let origin = extent::label_bytes(&head).min(size - FILE_HEADER_BYTES as u64);
         file.read_exact_at(origin, &mut head).map_err(failed)?;
-        let layout = Probe { file: &file, size, origin, head: &head }
-            .layout(options.sample_format)
-            .map_err(failed)?;
+        let probe = Probe { file: &file, size, origin, head: &head };
+        let found = probe.layout(options.sample_format).map_err(failed)?;
+        let (layout, uneven) = found.map_err(|problem| Error::content(path, problem))?;
+        let (mut options, mut notes) = (options.clone(), Vec::new());
+        if let Some(xml) = probe.stanza(&layout, "seg:layout").map_err(failed)? {
+            notes = stanza::apply(&xml, &mut options);
+        } else if probe.stanza(&layout, "seg:traceheadermapping").map_err(failed)?.is_some() {
+            notes.push("its mapping of the trace headers is not followed; check the line numbers and coordinates".into());
+        }
+        notes.extend(uneven.is_some().then(|| {
+            format!(
+                "its traces differ in length, and are padded with zeros to {} samples",
+                layout.samples
+            )
+        }));
         let mut opened = Self {
             path: path.into(),
             file: Arc::new(file),
             head,
-            layout: layout.map_err(|problem| Error::content(path, problem))?,
+            layout,
+            uneven: uneven.map(Arc::new),
             interval_ms: options.interval_ms,
             problems: Vec::new(),
-            notes: Vec::new(),
+            notes,
+            options,
             format_contradicted: false,
         };
-        opened.check_length(options.allow_truncated)?;
-        if options.sample_format.is_none() {
-            opened.check_format()?;
-        }
-        if options.interval_ms.is_none() {
+        opened.check_length()?;
+        opened.check_format()?;
+        if opened.interval_ms.is_none() {
             opened.find_interval()?;
         }
         Ok(opened)
     }
 
     /// Visits up to 64 traces, spread over the file, with at most so many of their `samples`.
-    fn sample_traces(
+    pub(super) fn sample_traces(
         &self,
         samples: usize,
         mut visit: impl FnMut(Header<'_>, &[u8]),
@@ -96,7 +104,7 @@ impl SegyFile {
         Ok(())
     }
 
-    fn check_length(&mut self, allow_truncated: bool) -> Result<(), Error> {
+    fn check_length(&mut self) -> Result<(), Error> {
         let Layout { traces, leftover, revision, has_trailer, .. } = self.layout;
         let promised = if revision == 2 { self.binary().u64(binary::TRACES) } else { 0 };
         let lacks_trailer =
@@ -126,46 +134,13 @@ impl SegyFile {
             );
             return Ok(());
         };
-        if allow_truncated && traces > 0 {
+        if self.options.allow_truncated && traces > 0 {
             self.notes.push(cut);
         } else {
             self.problems.push(format!(
                 "{cut}; copy it again, or use its whole traces with --allow-truncated"
             ));
         }
-        Ok(())
-    }
-
-    fn check_format(&mut self) -> Result<(), Error> {
-        if self.layout.format.bytes() != 4 {
-            return Ok(());
-        }
-        let (code, mut words) = (self.binary().i16(binary::FORMAT), Vec::new());
-        self.sample_traces(4096, |header, samples| {
-            let stored = samples.as_chunks().0.iter();
-            words.extend(stored.map(|&word| u32::from_be_bytes(header.order.to_big(word))));
-        })?;
-        let declared = SampleFormat::from_code(code);
-        let name = declared.map_or("fixed point with gain".into(), |format| format.to_string());
-        let problem = match (evidence::contradiction(declared, words), declared) {
-            (Some(shown), _) => {
-                self.layout.format = shown;
-                format!(
-                    "the format code is {code} ({name}), but the samples contradict it and look like \
-                     {shown}; settle it with --sample-format {shown}"
-                )
-            }
-            (None, None) => {
-                let problem = format!(
-                    "the format code is {code} ({name}), which is obsolete and not read; export it as \
-                     floats or, if the code is wrong, name the format with --sample-format"
-                );
-                return Err(Error::content(&self.path, problem));
-            }
-            (None, Some(_)) => return Ok(()),
-        };
-        self.format_contradicted = true;
-        self.problems.push(problem);
         Ok(())
     }
 

@@ -13,7 +13,7 @@ use crate::{Axis, Error, Survey};
 pub struct SegySummary {
     /// The whole traces stored.
     pub traces: usize,
-    /// The samples in a trace.
+    /// The samples in the longest trace.
     pub samples: usize,
     /// The time between samples, unless the headers leave it in doubt.
     pub interval_us: Option<f64>,
@@ -88,13 +88,13 @@ impl SegyReader {
         progress: Progress<'_>,
     ) -> Result<SegySummary, Error> {
         let file = self.open_traces(path)?;
-        let scan = Scan::of(&file, self, progress)?;
-        let finite = file.traces() as f64 * file.samples() as f64 - scan.moments.not_finite as f64;
+        let scan = Scan::of(&file, progress)?;
+        let finite = (scan.moments.samples - scan.moments.not_finite) as f64;
         let mut summary = SegySummary {
             traces: file.traces(),
             samples: file.samples(),
             interval_us: file.interval_ms.map(|ms| (ms * 1e9).round() / 1e6),
-            start_ms: assemble::start_range(&scan, self).0,
+            start_ms: assemble::start_range(&file, &scan).0,
             mean: (finite > 0.0).then(|| scan.moments.sum / finite),
             rms: (finite > 0.0).then(|| (scan.moments.squares / finite).sqrt()),
             sample_format: file.layout.format.to_string(),
@@ -106,7 +106,7 @@ impl SegyReader {
             notes: file.notes.clone(),
             text: file.text(),
         };
-        match (file.traces() > 0).then(|| assemble::survey(file, &scan, self)) {
+        match (file.traces() > 0).then(|| assemble::survey(file, &scan)) {
             Some(Ok(survey)) => {
                 (summary.geometry, summary.notes) = (Some((&survey).into()), survey.notes)
             }

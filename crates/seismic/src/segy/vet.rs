@@ -2,41 +2,63 @@
 
 use super::header::{is_scalar, trace};
 use super::scan::Scan;
-use super::{SegyFile, SegyReader};
+use super::{SegyFile, facts};
 use crate::Error;
 
 /// Refuses traces that are not on one axis of time, and returns notes on the fields that are ignored.
-pub fn notes(file: &SegyFile, scan: &Scan, options: &SegyReader) -> Result<Vec<String>, Error> {
+pub fn notes(file: &SegyFile, scan: &Scan) -> Result<Vec<String>, Error> {
     const DEPTH_DOMAIN: i16 = 25;
-    if options.interval_ms.is_none()
+    if file.options.interval_ms.is_none()
         && let Some(problem) = mixed_intervals(file, scan)
     {
         return Err(Error::content(&file.path, problem));
     }
-    let Some((first, facts)) = scan.telling().next() else { return Ok(Vec::new()) };
+    let Some((first, said)) = scan.telling().next() else { return Ok(Vec::new()) };
     let mut buffer = Vec::new();
     let Some((header, _)) = file.stored(first..first + 1, &mut buffer)?.next() else {
         return Ok(Vec::new());
     };
-    if file.layout.revision == 2 && header.i16(trace::KIND) == DEPTH_DOMAIN {
+    if file.layout.revision == 2 && facts::kind(header, 2) == DEPTH_DOMAIN {
         let problem = "its traces are marked as being in depth; give the survey in two-way time";
         return Err(Error::content(&file.path, problem));
     }
-    let has_place = facts.places.iter().any(|&place| place != Default::default());
-    let has_delay = facts.start_ms != 0.0 && options.start_ms.is_none();
-    let scalars = [
-        (trace::COORDINATE_SCALAR, has_place, "the size of the bins"),
-        (trace::TIME_SCALAR, has_delay, "the start time, which --start-ms overrides"),
-    ];
-    let ignored =
-        scalars.into_iter().filter(|&(byte, used, _)| used && !is_scalar(header.i16(byte)));
-    let note = |(byte, _, what)| {
-        let scalar = header.i16(byte);
-        format!(
+    let mut notes = Vec::new();
+    let mut check_scalar = |byte, scalar, what| {
+        notes.extend((!is_scalar(scalar)).then(|| format!(
             "the scalar at byte {byte} is {scalar}, which is no power of ten and is ignored; check {what}"
-        )
+        )));
     };
-    Ok(ignored.map(note).collect())
+    if said.places.iter().any(|&place| place != Default::default()) {
+        let byte = trace::COORDINATE_SCALAR;
+        check_scalar(byte, header.i16(byte), "the size of the bins");
+    }
+    if file.options.start_ms.is_some() {
+        return Ok(notes);
+    }
+    let (start_ms, lag) = (said.start_ms(), header.i16(trace::LAG));
+    if said.delay != 0 {
+        check_scalar(
+            trace::TIME_SCALAR,
+            said.time_scalar,
+            "the start time, which --start-ms overrides",
+        );
+    } else if lag != 0 {
+        // Some interpretation packages keep the start of a cropped cube there alone.
+        notes.push(format!(
+            "its traces are taken to start at 0 ms, but byte {} gives a lag of {lag} ms; if they start \
+             at another time, give --start-ms",
+            trace::LAG
+        ));
+    }
+    if file.layout.revision == 0 && start_ms != f64::from(said.delay) {
+        notes.push(format!(
+            "its start time of {} ms is scaled to {start_ms} ms by byte {}, which revision 0 does not \
+             define; if that is wrong, give --start-ms",
+            said.delay,
+            trace::TIME_SCALAR
+        ));
+    }
+    Ok(notes)
 }
 
 /// What to say if some traces give another interval, as where two surveys were joined.

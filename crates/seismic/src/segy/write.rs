@@ -3,7 +3,8 @@ use std::io::Write;
 use inrush_fault_core::check;
 
 use super::SampleFormat;
-use super::header::{FILE_HEADER_BYTES, TEXT_BYTES, TRACE_HEADER_BYTES, binary, to_ebcdic, trace};
+use super::header::{FILE_HEADER_BYTES, TEXT_BYTES, TRACE_HEADER_BYTES, binary, trace};
+use super::text::to_ebcdic;
 use crate::{Error, Survey};
 
 impl Survey {

@@ -157,6 +157,16 @@ impl Segy {
     }
 }
 
+pub fn ibm(value: f32) -> Vec<u8> {
+    let exponent = (-64..64).find(|&power| f64::from(value.abs()) < 16f64.powi(power)).unwrap();
+    let fraction = (f64::from(value.abs()) / 16f64.powi(exponent - 6)) as u32;
+    (u32::from(value < 0.0) << 31 | ((exponent + 64) as u32) << 24 | fraction).to_be_bytes().into()
+}
+
+pub fn stanza(text: &str) -> Vec<u8> {
+    format!("{text:3200}").into_bytes()
+}
+
 pub fn file(bytes: &[u8]) -> NamedTempFile {
     let file = NamedTempFile::new().unwrap();
     std::fs::write(&file, bytes).unwrap();

@@ -11,7 +11,7 @@ use rand::RngExt;
 use rand::seq::IndexedRandom;
 
 use crate::fixtures::*;
-use crate::{horizons, labels};
+use crate::{horizons, labels, segy_standard, segy_uneven};
 
 fn fuzz(samples: &[Vec<u8>], mutate: fn(&mut Vec<u8>, &mut Rng), read: impl Fn(&[u8])) {
     let cases =
@@ -94,8 +94,17 @@ fn mutate_text(bytes: &mut Vec<u8>, rng: &mut Rng) {
 fn damaged_segy_never_panics() {
     let revision_2 = Segy::cube(3, 4).binary(|binary| binary.short(3501, 0x200));
     let line = Segy::cube(1, 12).headers(|header, _, _| header.long(189, 0).long(193, 0));
-    let samples = [Segy::cube(3, 4), Segy { little: true, ..Segy::cube(4, 3) }, revision_2, line]
-        .map(|segy| segy.bytes());
+    let (uneven, laid_out) =
+        (segy_uneven::cut(|index| 35 + index % 7), segy_standard::laid_out(segy_standard::ENTRIES));
+    let samples = [
+        Segy::cube(3, 4),
+        Segy { little: true, ..Segy::cube(4, 3) },
+        revision_2,
+        line,
+        uneven,
+        laid_out,
+    ]
+    .map(|segy| segy.bytes());
     fuzz(&samples, mutate_segy, |bytes| {
         let (file, reader) =
             (file(bytes), SegyReader { allow_truncated: true, ..SegyReader::default() });

@@ -9,4 +9,5 @@ mod public_files;
 mod segy_geometry;
 mod segy_samples;
 mod segy_standard;
+mod segy_uneven;
 mod tracking;

@@ -1,7 +1,7 @@
 //! Putting traces on a grid and on the map.
 
 use inrush_fault_core::seed;
-use inrush_fault_seismic::{Numbering, SegyReader, Survey};
+use inrush_fault_seismic::{Numbering, SampleFormat, SegyReader, Survey};
 use rand::RngExt;
 use rand::seq::SliceRandom;
 
@@ -47,7 +47,7 @@ fn shuffled_missing_dead_and_repeated_traces_fall_into_place() {
 
 #[test]
 fn line_numbers_are_found_at_other_bytes_only_where_that_is_clear() {
-    for [inline, crossline] in [[9, 21], [17, 13], [221, 21], [5, 21]] {
+    for [inline, crossline] in [[9, 21], [17, 13], [13, 17], [221, 21], [5, 21]] {
         let moved = unnumbered(6, 7).headers(|header, row, column| {
             header.long(inline, 100 + row).long(crossline, 200 + 2 * column)
         });
@@ -180,4 +180,48 @@ fn a_written_survey_reads_back() {
     let survey = Survey::open(file(&bytes)).unwrap();
     assert_in_place(&survey, (5, 7));
     assert_on_map(&survey);
+}
+
+#[test]
+fn coordinates_that_are_floats_are_never_taken_for_integers() {
+    let floats = |encode: fn(f32) -> Vec<u8>| {
+        Segy::cube(5, 7).headers(|header, row, column| {
+            let place = centre(row.into(), column.into());
+            header.short(71, 1).raw(181, &encode(place.x as f32)).raw(185, &encode(place.y as f32))
+        })
+    };
+    assert_on_map(&floats(|value| value.to_be_bytes().into()).open().unwrap());
+    let doubtful = floats(ibm).open().unwrap();
+    assert!(
+        doubtful.grid().bin_m().is_none()
+            && doubtful.notes().concat().contains("--coordinate-format")
+    );
+    let reader = |format| SegyReader { coordinate_format: Some(format), ..SegyReader::default() };
+    assert_on_map(&floats(ibm).open_with(&reader(SampleFormat::Ibm32)).unwrap());
+    assert_refused(floats(ibm).open_with(&reader(SampleFormat::Int16)), &["coordinate_format"]);
+}
+
+#[test]
+fn line_numbers_may_take_two_bytes_but_floats_are_not_line_numbers() {
+    let short = unnumbered(6, 7).headers(|header, row, column| {
+        header.short(189, 100 + row as i16).short(191, 200 + column as i16)
+    });
+    let reader = SegyReader { line_bytes: Some([189, 191]), ..SegyReader::default() };
+    assert_eq!(short.open_with(&reader).unwrap().grid().numbers(5, 6), (105, 206));
+
+    let floats = Segy::cube(6, 12).headers(|header, row, column| {
+        header
+            .raw(189, &(1.0 + row as f32).to_be_bytes())
+            .raw(193, &(1.0 + column as f32).to_be_bytes())
+    });
+    assert_refused(floats.open(), &["--line-bytes"]);
+}
+
+#[test]
+fn an_unrotated_grid_with_only_coordinates_keeps_them() {
+    let bare = unnumbered(6, 7).headers(|header, row, column| {
+        header.short(71, 1).long(181, 500_000 + 5 * column).long(185, 4_100_000 + 10 * row)
+    });
+    let [rows, columns] = bare.open().unwrap().grid().bin_m().unwrap();
+    assert!((rows - 5.0).abs() < 1e-6 && (columns - 10.0).abs() < 1e-6);
 }

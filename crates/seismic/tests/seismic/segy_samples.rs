@@ -6,12 +6,6 @@ use inrush_fault_seismic::{PaperSection, SampleFormat, SegyFile, SegyReader, Sur
 
 use crate::fixtures::*;
 
-fn ibm(value: f32) -> Vec<u8> {
-    let exponent = (-64..64).find(|&power| f64::from(value.abs()) < 16f64.powi(power)).unwrap();
-    let fraction = (f64::from(value.abs()) / 16f64.powi(exponent - 6)) as u32;
-    (u32::from(value < 0.0) << 31 | ((exponent + 64) as u32) << 24 | fraction).to_be_bytes().into()
-}
-
 /// Samples that swing about zero as seismic data does.
 fn wavy() -> Segy {
     let mut segy = Segy::cube(5, 8);
@@ -115,7 +109,6 @@ fn start_times_are_scaled_and_late_traces_are_shifted_into_place() {
 
 #[test]
 fn extended_headers_are_skipped_and_junk_in_their_count_is_not() {
-    let stanza = |text: &str| format!("{text:3200}").into_bytes();
     let extended = Segy {
         extended_text: [stanza("((NOTES))"), stanza("((SEG: EndText))")].concat(),
         ..Segy::cube(3, 4)
@@ -170,11 +163,74 @@ fn a_truncated_file_is_named_and_used_only_on_request() {
 }
 
 #[test]
-fn traces_of_different_lengths_are_refused() {
-    let mut segy = Segy::cube(2, 3);
-    segy.traces[2].samples.truncate(30);
-    segy.traces[2].header.short(115, 30);
-    assert_refused(segy.open(), &["differ in length"]);
+fn samples_may_be_in_the_opposite_byte_order_to_the_headers() {
+    type Encode = fn(f32) -> Vec<u8>;
+    let turned: [(i16, Encode); 2] = [
+        (5, |value| value.to_le_bytes().into()),
+        (1, |value| ibm(value).into_iter().rev().collect()),
+    ];
+    for ((code, encode), little) in turned.into_iter().zip([false, true]) {
+        let survey = Segy { encode, little, ..wavy() }
+            .binary(|binary| binary.short(3225, code))
+            .open()
+            .unwrap();
+        assert!(
+            (survey.read(0..1, 0..1, 1..2).unwrap()[(0, 0, 0)] - wavy().traces[0].samples[1]).abs()
+                < 1e-3
+        );
+        assert!(survey.notes().concat().contains("opposite byte order"));
+    }
+    let mislabelled = Segy { encode: turned[0].1, ..wavy() }.binary(|binary| binary.short(3225, 1));
+    assert_refused(mislabelled.open(), &["--sample-format ieee32"]);
+    let reader = SegyReader { sample_format: Some(SampleFormat::Ieee32), ..SegyReader::default() };
+    assert_eq!(
+        mislabelled.open_with(&reader).unwrap().read(0..1, 0..1, 1..2).unwrap()[(0, 0, 0)],
+        wavy().traces[0].samples[1]
+    );
+}
+
+#[test]
+fn integers_that_are_really_unsigned_or_turned_are_found_out() {
+    let coded = |code: i16, encode: fn(f32) -> Vec<u8>| {
+        let mut segy =
+            Segy { encode, ..Segy::cube(5, 8) }.binary(|binary| binary.short(3225, code));
+        let samples = segy.traces.iter_mut().flat_map(|trace| &mut trace.samples);
+        samples.for_each(|value| *value = 0.4 * (*value / 3.0).sin());
+        segy
+    };
+    assert_refused(
+        coded(8, |value| vec![(128.0 + 127.0 * value) as u8]).open(),
+        &["--sample-format uint8"],
+    );
+    let offset = coded(3, |value| ((32_768.0 + 3e4 * value) as u16).to_be_bytes().into());
+    assert_refused(offset.open(), &["--sample-format uint16"]);
+
+    let read = |segy: Segy| segy.open().unwrap().read(0..5, 0..8, 0..40).unwrap();
+    let straight = coded(3, |value| ((3e4 * value) as i16).to_be_bytes().into());
+    assert_eq!(read(coded(3, |value| ((3e4 * value) as i16).to_le_bytes().into())), read(straight));
+    let widened = coded(3, |value| vec![((127.0 * value) as i8).cast_unsigned(), 0]);
+    assert_eq!(
+        read(widened),
+        read(coded(8, |value| vec![((127.0 * value) as i8).cast_unsigned()])) * 256.0
+    );
+}
+
+#[test]
+fn a_doubtful_start_time_is_pointed_out() {
+    let notes = |segy: Segy| segy.open().unwrap().notes().concat();
+    let lagged = Segy::cube(2, 3).headers(|header, _, _| header.short(105, -300));
+    assert_eq!(notes(lagged.clone()), "");
+    assert!(notes(lagged.headers(|header, _, _| header.short(109, 0))).contains("lag of -300 ms"));
+    let scaled = Segy::cube(2, 3).headers(|header, _, _| header.short(215, 10));
+    assert!(notes(scaled.clone()).contains("scaled to 3000 ms"));
+    assert_eq!(notes(scaled.binary(|binary| binary.short(3501, 0x100))), "");
+
+    // Crossline 10, kept in the bytes that later became the scalar, starts with the others.
+    let counted =
+        Segy::cube(3, 9).headers(|header, _, column| header.short(109, 4).long(213, 5 + column));
+    let survey = counted.open().unwrap();
+    assert_eq!(survey.time(), TimeAxis::new(4.0, 2.0, SAMPLES));
+    assert_in_place(&survey, (3, 9));
 }
 
 #[test]

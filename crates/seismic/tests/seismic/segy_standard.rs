@@ -12,10 +12,6 @@ fn with_extension() -> Segy {
     revision_2(0).binary(|binary| binary.long(3507, 1))
 }
 
-fn stanza(text: &str) -> Vec<u8> {
-    format!("{text:3200}").into_bytes()
-}
-
 /// Requires the twelve traces of [`revision_2`], and no others.
 #[track_caller]
 fn assert_whole(bytes: &[u8]) {
@@ -75,6 +71,9 @@ fn each_revision_counts_the_extra_headers_in_its_own_way() {
         let surveyed = revision_2(1).binary(|binary| binary.short(3509, LAND_3D));
         assert_whole(&Segy { little, ..surveyed.clone() }.bytes());
         assert_whole(&with(surveyed.binary(|binary| binary.short(3507, 1))).bytes());
+        let as_one_number =
+            Segy::cube(3, 4).binary(|binary| binary.short(3501, 0x201).short(3507, 1));
+        assert_whole(&with(as_one_number).bytes());
         // The binary header gives the most that a trace may have.
         for most in [1, 3] {
             assert_whole(&with(revision_2(0).binary(|binary| binary.long(3507, most))).bytes());
@@ -128,18 +127,7 @@ fn a_count_of_samples_past_the_limit_is_named() {
 }
 
 #[test]
-fn traces_that_differ_in_their_extensions_or_interval_are_refused() {
-    let mut longer = with_extension().extended(|header, _, _| header);
-    longer.traces[5].samples.push(0.0);
-    longer.traces[5].extensions[0].long(137, SAMPLES as i32 + 1);
-    let mut more = revision_2(0).binary(|binary| binary.long(3507, 2));
-    more = more.extended(|header, _, _| header.short(157, 1));
-    more.traces[5].extensions[0].short(157, 2);
-    more.traces[5].extensions.push(Fields::default());
-    for segy in [longer, more] {
-        assert_refused(segy.open(), &["differ in length"]);
-    }
-
+fn traces_that_differ_in_their_interval_are_refused() {
     let last_row = |us: fn(i32) -> i16| {
         Segy::cube(3, 4).headers(|header, row, column| {
             header.short(117, if row < 2 { 2000 } else { us(column) })
@@ -162,7 +150,14 @@ fn auxiliary_traces_are_not_data_and_depth_is_not_time() {
         [true, true, false, false, true, false]
     );
     assert_eq!([4, 21, 25].map(|code| live(Segy::cube(3, 4), code)), [false, true, true]);
-    assert_refused(coded(revision_2(0), 25).open(), &["in depth"]);
+    const INTERPOLATED: i16 = 16_384;
+    assert_eq!(
+        [26, INTERPOLATED + 1, INTERPOLATED + 3].map(|code| live(revision_2(0), code)),
+        [false, true, false]
+    );
+    for code in [25, INTERPOLATED + 25] {
+        assert_refused(coded(revision_2(0), code).open(), &["in depth"]);
+    }
 }
 
 #[test]
@@ -173,4 +168,40 @@ fn a_scalar_that_is_no_power_of_ten_is_pointed_out() {
         assert!(survey.notes().concat().contains(&format!("byte {byte} is -4")));
     }
     assert!(Segy::cube(3, 4).open().unwrap().notes().is_empty());
+}
+
+/// Line numbers at bytes 13 and 17 and coordinates at 73 and 77, as a stanza of these `entries` may say.
+pub fn laid_out(entries: &str) -> Segy {
+    let xml = format!(
+        "((SEG:LAYOUT:text/xml:))<segy-layout>\n<desc>{:3000}</desc>{entries}\
+         <extension name='SEG00001'><entry name='cdp_x' byte='161' type='ieee64'/></extension></segy-layout>",
+        "long enough for two records"
+    );
+    let extended_text = [format!("{xml:6400}").into_bytes(), stanza("((SEG:EndText))")].concat();
+    let segy = Segy { extended_text, ..revision_2(1) }.binary(|binary| binary.short(3505, -1));
+    segy.headers(|header, row, column| {
+        header.long(189, 0).long(193, 0).long(13, 100 + row).long(17, 200 + 2 * column);
+        let place = centre(row.into(), column.into());
+        header.short(71, 1).raw(73, &ibm(place.x as f32)).raw(77, &ibm(place.y as f32))
+    })
+}
+
+pub const ENTRIES: &str = "<entry name='iline' byte='13' type='int4'/><entry name='xline' byte='17' type='int4'/>\
+    <entry name='cdp_x' byte='73' type='ibmfp'/><entry name='cdp_y' byte='77' type='ibmfp'/>";
+
+#[test]
+fn a_layout_stanza_says_where_the_line_numbers_and_coordinates_are() {
+    let survey = laid_out(ENTRIES).open().unwrap();
+    assert_in_place(&survey, (3, 4));
+    assert!(survey.grid().point(2.0, 3.0).unwrap().distance(centre(2.0, 3.0)) < 1e-6);
+
+    let chosen = SegyReader { line_bytes: Some([17, 13]), ..SegyReader::default() };
+    assert_eq!(laid_out(ENTRIES).open_with(&chosen).unwrap().grid().shape(), (4, 3));
+    let notes = |entries: &str| laid_out(entries).describe().notes.concat();
+    assert!(
+        notes("<entry name='delay' byte='105' type='time2'/>")
+            .contains("`delay` as time2 at byte 105")
+    );
+    assert!(notes(&ENTRIES.replace("'13'", "'240'")).contains("not followed"));
+    assert!(notes("<entry name='iline'/>").contains("damaged"));
 }
