@@ -129,7 +129,7 @@ impl PickFile {
         if grid.is_line() || rows.len() < all || !shape::are_apart(rows, frame) {
             return bins;
         }
-        match shape::lines(rows, !self.names.is_empty()) {
+        match shape::lines(rows, self.names.iter().any(|name| !name.is_empty())) {
             Some(lines) => {
                 notes.push("its rows lie apart, so those of each fault are joined in their order".into());
                 let join = |line: &[Pick]| labelled(trace::polygon(line, frame, grid), number(&line[0]), f64::NAN);

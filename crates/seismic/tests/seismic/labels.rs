@@ -144,6 +144,7 @@ fn the_corners_of_a_faults_line_are_joined() {
     ] {
         assert_eq!(bins(&text), across, "{text}");
     }
+    assert_eq!(bins(&exports()[4].replace("F1", "")), [(0, 1), (4, 1)]);
     let unjoined = read(&vertices("{x} {y} 0")).unwrap();
     assert!(unjoined.bins().len() == 4 && unjoined.notes().concat().contains("`fault_id`"));
 }
