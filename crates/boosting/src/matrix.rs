@@ -1,6 +1,6 @@
 //! Input of either precision behind one type, so that the rest of the crate is not generic.
 
-use ndarray::{ArrayBase, ArrayView2, Ix2, ViewRepr};
+use ndarray::{ArrayBase, ArrayView, ArrayView2, Dimension, Ix2, ViewRepr};
 
 /// The element types of a feature matrix: `f32` and `f64`.
 pub trait Value: Copy + Into<f64> + Send + Sync + 'static {
@@ -75,6 +75,18 @@ impl Matrix<'_> {
     pub(crate) fn columns(self) -> usize {
         with_view!(self, view => view.ncols())
     }
+}
+
+#[inline(always)]
+pub(crate) fn any_infinite<T: Value, D: Dimension>(x: ArrayView<'_, T, D>) -> bool {
+    let Some(cells) = x.as_slice_memory_order() else {
+        return x.fold(false, |any, cell| any | cell.is_infinite());
+    };
+    let mut any = false;
+    for cell in cells {
+        any |= cell.is_infinite();
+    }
+    any
 }
 
 const SIGN: u64 = 1 << 63;

@@ -11,10 +11,10 @@ const BYTE: usize = 256;
 /// A split in terms of codes: a row goes left if its code plus `bias`, with a sign, is below `limit`.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Test {
-    plane: u32,
+    pub plane: u32,
     /// Wraps the code of a missing value round to the bottom or the top.
     bias: i8,
-    limit: i8,
+    pub limit: i8,
 }
 
 impl Test {

@@ -2,12 +2,14 @@
 
 mod edges;
 mod plane;
+mod row;
 
 use inrush_fault_core::memory;
 use ndarray::{ArrayView2, ArrayViewMut2, Axis};
 use rayon::prelude::*;
 
 pub(crate) use plane::{Plane, encode_tile};
+pub(crate) use row::{ABREAST, Rack};
 
 use crate::TILE;
 use crate::matrix::Matrix;

@@ -3,19 +3,30 @@
 use fearless_simd::{Level, dispatch, f32x8, prelude::*};
 use ndarray::{ArrayView2, ArrayViewMut2, Axis};
 
-use super::tile_rows;
-use crate::TILE;
-use crate::matrix::{Matrix, Value, narrow_threshold, with_view};
+use super::{MAX_BINS, tile_rows};
+use crate::matrix::{Matrix, Value, any_infinite, narrow_threshold, with_view};
+use crate::tree::thresholds;
+use crate::{TILE, Tree};
 
 /// The values that are searched together. So many rows of the input stay in the nearest cache.
 const BATCH: usize = 64;
 
-const PAGE: usize = 8;
+pub(super) const PAGE: usize = 8;
 
 /// The edges that one vector comparison covers, never split between cache lines.
 #[derive(Clone, Copy, Debug)]
 #[repr(align(32))]
-struct Page([f32; PAGE]);
+pub(super) struct Page(pub [f32; PAGE]);
+
+impl Page {
+    pub const BLANK: Self = Self([f32::NAN; PAGE]);
+
+    /// The number of its edges at or below `value`.
+    #[inline(always)]
+    pub fn count_edges<S: Simd>(self, simd: S, value: f32) -> u8 {
+        f32x8::simd_from(simd, self.0).simd_le(value).to_bitmask().count_ones() as u8
+    }
+}
 
 /// One column's bins. A value's code is the number of edges at or below it, which for NaN is 0.
 #[derive(Clone, Debug)]
@@ -25,7 +36,7 @@ pub(crate) struct Plane {
     pub edges: Vec<f64>,
     /// The edges in pages, unless one of them needs double precision. The last page ends in NaN,
     /// which is not at or below anything.
-    pages: Option<Vec<Page>>,
+    pub(super) pages: Option<Vec<Page>>,
 }
 
 impl Plane {
@@ -33,10 +44,23 @@ impl Plane {
         let edges: Vec<f64> = std::iter::once(f64::MIN).chain(thresholds).collect();
         Self { column, pages: pages(&edges), edges }
     }
+
+    /// Planes that are cut at the thresholds of `trees`, in order of column and edge.
+    pub fn of_trees(trees: &[Tree]) -> Vec<Self> {
+        let mut planes = Vec::new();
+        for cuts in thresholds(trees).chunk_by(|a, b| a.0 == b.0) {
+            // A column with more thresholds than a byte can count takes several planes.
+            for part in cuts.chunks(MAX_BINS - 1) {
+                let edges = part.iter().map(|cut| cut.1).filter(|&edge| edge > f64::MIN);
+                planes.push(Self::new(part[0].0, edges));
+            }
+        }
+        planes
+    }
 }
 
 fn pages(edges: &[f64]) -> Option<Vec<Page>> {
-    let mut pages = vec![Page([f32::NAN; PAGE]); edges.len() / PAGE + 1];
+    let mut pages = vec![Page::BLANK; edges.len() / PAGE + 1];
     for (single, &edge) in pages.iter_mut().flat_map(|page| &mut page.0).zip(edges) {
         *single = narrow_threshold(edge)?;
     }
@@ -67,14 +91,7 @@ fn encode<S: Simd, T: Value>(
 ) -> bool {
     let (mut read, mut infinite) = ([[0.0; BATCH]; 8], false);
     for (batch, rows) in x.axis_chunks_iter(Axis(0), BATCH).enumerate() {
-        match rows.as_slice_memory_order() {
-            Some(cells) => {
-                for cell in cells {
-                    infinite |= cell.is_infinite();
-                }
-            }
-            None => infinite |= rows.fold(false, |any, cell| any | cell.is_infinite()),
-        }
+        infinite |= any_infinite(rows);
         // Reading several columns before searching any gives their stores time to land.
         for (planes, out) in planes.chunks(read.len()).zip(out.chunks_mut(read.len())) {
             for (plane, values) in planes.iter().zip(&mut read) {
@@ -115,9 +132,8 @@ fn search<S: Simd>(simd: S, pages: &[Page], values: &[f32; BATCH], codes: &mut [
     let full_pages = count_edges(simd, ends, values);
     for (start, codes) in (0..).step_by(4).zip(codes.as_chunks_mut::<4>().0) {
         for row in 0..4 {
-            let Page(page) = pages[full_pages[start + row] as u32 as usize];
-            let passed = f32x8::simd_from(simd, page).simd_le(values[start + row]);
-            codes[row] = passed.to_bitmask().count_ones() as u8;
+            let page = pages[full_pages[start + row] as u32 as usize];
+            codes[row] = page.count_edges(simd, values[start + row]);
         }
     }
     for (code, &pages) in codes.iter_mut().zip(&full_pages) {

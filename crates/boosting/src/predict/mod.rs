@@ -1,5 +1,6 @@
 //! The margins of new rows.
 
+mod lanes;
 mod rows;
 mod tiles;
 
@@ -8,6 +9,7 @@ use std::sync::OnceLock;
 use inrush_fault_core::{InputError, check};
 use ndarray::Array2;
 
+use self::lanes::TreesInLanes;
 use self::rows::RowByRow;
 use self::tiles::TileByTile;
 use crate::matrix::{Matrix, with_view};
@@ -16,9 +18,10 @@ use crate::{Booster, MAX_CELLS};
 /// Up to this many rows are faster one by one than as a tile.
 const FEW_ROWS: usize = 64;
 
-/// The forms of a model that predict, each made when it is first needed. Both give the same bits.
+/// The forms of a model that predict, each made when it is first needed. All give the same bits.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Compiled {
+    lanes: OnceLock<Option<TreesInLanes>>,
     rows: OnceLock<RowByRow>,
     tiles: OnceLock<TileByTile>,
 }
@@ -44,10 +47,14 @@ impl Booster {
     ) -> Result<Vec<f64>, InputError> {
         check::columns(x.columns(), self.columns())?;
         check_cells(x.rows(), self.outputs())?;
-        let Compiled { rows, tiles } = &self.compiled;
+        let Compiled { lanes, rows, tiles } = &self.compiled;
         let margins = if x.rows() <= FEW_ROWS {
-            let rows = rows.get_or_init(|| RowByRow::new(self));
-            with_view!(x, x => rows.margins(x, finish))
+            let mut margins = with_view!(x, x => match lanes.get_or_init(|| TreesInLanes::new(self)) {
+                Some(lanes) => lanes.margins(x),
+                None => rows.get_or_init(|| RowByRow::new(self)).margins(x),
+            });
+            margins.iter_mut().for_each(|margins| finish(margins));
+            margins
         } else {
             tiles.get_or_init(|| TileByTile::new(self)).margins(x, finish)
         };

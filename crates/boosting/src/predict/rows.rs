@@ -1,4 +1,5 @@
-//! Predicting a few rows: each goes down many trees in step, so that their loads overlap.
+//! Predicting a few rows with a model of any size: each goes down several trees in step, so that
+//! their loads overlap.
 
 use ndarray::ArrayView2;
 
@@ -68,12 +69,8 @@ impl RowByRow {
         root as u32
     }
 
-    /// The finished margins row after row, unless a cell is infinite.
-    pub fn margins<T: Value>(
-        &self,
-        x: ArrayView2<'_, T>,
-        finish: fn(&mut [f64]),
-    ) -> Option<Vec<f64>> {
+    /// The margins row after row, unless a cell is infinite.
+    pub fn margins<T: Value>(&self, x: ArrayView2<'_, T>) -> Option<Vec<f64>> {
         let mut margins = Vec::with_capacity(x.nrows() * self.outputs.len());
         let mut cells = Vec::with_capacity(x.ncols());
         for row in x.outer_iter() {
@@ -93,7 +90,6 @@ impl RowByRow {
                 margins.push(self.sum(*intercept, bundles, cells.as_flattened()));
             }
         }
-        finish(&mut margins);
         Some(margins)
     }
 

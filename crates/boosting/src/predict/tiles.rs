@@ -3,10 +3,9 @@
 use inrush_fault_core::memory;
 use rayon::prelude::*;
 
-use crate::bins::{Codes, MAX_BINS, Plane, encode_tile};
+use crate::bins::{Codes, Plane, encode_tile};
 use crate::matrix::Matrix;
 use crate::router::Router;
-use crate::tree::thresholds;
 use crate::{Booster, TILE};
 
 #[derive(Clone, Debug)]
@@ -18,14 +17,7 @@ pub(super) struct TileByTile {
 
 impl TileByTile {
     pub fn new(model: &Booster) -> Self {
-        let mut planes = Vec::new();
-        for cuts in thresholds(model.trees()).chunk_by(|a, b| a.0 == b.0) {
-            // A column with more thresholds than a byte can count takes several planes.
-            for part in cuts.chunks(MAX_BINS - 1) {
-                let edges = part.iter().map(|cut| cut.1).filter(|&edge| edge > f64::MIN);
-                planes.push(Plane::new(part[0].0, edges));
-            }
-        }
+        let planes = Plane::of_trees(model.trees());
         let routers =
             (0..model.outputs()).map(|output| Router::new(model.trees_of(output), &planes));
         Self { outputs: model.intercepts().iter().copied().zip(routers).collect(), planes }

@@ -2,7 +2,7 @@
 
 use approx::assert_abs_diff_eq;
 use boosting::ndarray::{Array2, ArrayView2, Axis, ShapeBuilder, s};
-use boosting::{Booster, Classifier, Dataset, Node, Objective};
+use boosting::{Booster, Classifier, Dataset, Importance, Node, Objective};
 
 use crate::data::{OBJECTIVES, leaf, regression, table, targets};
 
@@ -67,6 +67,17 @@ fn many_trees_of_mixed_sizes_are_added_in_order() {
     }
     assert!(model.trees()[70].leaves() > 256);
     assert_walks(&model, probes(&model, 1.0).view());
+}
+
+#[test]
+fn many_shallow_trees_on_any_number_of_columns_predict_as_they_are_walked() {
+    for (columns, rounds) in [(40, 65), (128, 130), (200, 130)] {
+        let (x, y) = table(400, columns, 0.1, 6);
+        let model = regression().rounds(rounds).max_depth(4).fit(&x, &y).unwrap();
+        let used = model.importance(Importance::Splits).into_iter().filter(|&share| share > 0.0);
+        assert!(used.count() > columns * 3 / 4);
+        assert_walks(&model, probes(&model, 1.0).view());
+    }
 }
 
 #[test]
