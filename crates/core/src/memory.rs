@@ -8,6 +8,13 @@ pub fn zeros<T: Clone + From<u8>>(count: usize) -> Vec<T> {
     values
 }
 
+/// An empty vector with room for `count` values, on huge pages as for [`zeros`].
+pub fn room<T>(count: usize) -> Vec<T> {
+    let mut values = Vec::with_capacity(count);
+    ask_for_huge_pages(values.spare_capacity_mut());
+    values
+}
+
 /// Asks that the untouched pages of `values` be huge ones. It changes no value.
 #[cfg(target_os = "linux")]
 #[allow(unsafe_code, reason = "the standard library has no way to ask")]

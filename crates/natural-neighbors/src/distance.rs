@@ -1,6 +1,8 @@
 use std::cmp::Ordering;
+use std::ops::{Add, Mul, Sub};
 
-use inrush_fault_core::check;
+use fearless_simd::{f64x8, prelude::*};
+use inrush_fault_core::{check, memory};
 use ndarray::ArrayView2;
 
 use crate::{Error, MAX_NEIGHBORS};
@@ -13,16 +15,36 @@ const SMALLEST: f64 = 1e-100;
 /// It adds in a fixed order, so every processor gives the same bits.
 #[inline(always)]
 pub fn squared_distance(a: &[f64], b: &[f64]) -> f64 {
+    sum_of_squares(0.0, a, b)
+}
+
+/// The [`squared_distance`] of `point` from eight rows, given as a vector for each column.
+#[inline(always)]
+pub(crate) fn squared_distances<S: Simd>(simd: S, columns: &[f64x8<S>], point: &[f64]) -> f64x8<S> {
+    sum_of_squares(f64x8::splat(simd, 0.0), columns, point)
+}
+
+#[inline(always)]
+fn sum_of_squares<T: Number>(zero: T, a: &[T], b: &[f64]) -> T {
     let columns = a.len().min(b.len());
     let (a, a_rest) = a[..columns].as_chunks::<4>();
     let (b, b_rest) = b[..columns].as_chunks::<4>();
-    let mut sums = [0.0; 4];
+    let (mut sums, mut rest) = ([zero; 4], zero);
     for (a, b) in a.iter().zip(b) {
-        sums = std::array::from_fn(|lane| sums[lane] + (a[lane] - b[lane]) * (a[lane] - b[lane]));
+        for lane in 0..4 {
+            sums[lane] = sums[lane] + (a[lane] - b[lane]) * (a[lane] - b[lane]);
+        }
     }
-    let rest = a_rest.iter().zip(b_rest).fold(0.0, |sum, (a, b)| sum + (a - b) * (a - b));
+    for (&a, &b) in a_rest.iter().zip(b_rest) {
+        rest = rest + (a - b) * (a - b);
+    }
     (sums[0] + sums[2]) + (sums[1] + sums[3]) + rest
 }
+
+/// A double, or a vector of them.
+trait Number: Copy + Add<Output = Self> + Mul<Output = Self> + Sub<f64, Output = Self> {}
+impl Number for f64 {}
+impl<S: Simd> Number for f64x8<S> {}
 
 /// Widens a squared distance by more than any order of adding could change it.
 #[inline(always)]
@@ -89,7 +111,11 @@ pub(crate) struct Points {
 
 impl Points {
     pub fn new(x: ArrayView2<'_, f64>) -> Self {
-        let values = x.as_slice().map_or_else(|| x.iter().copied().collect(), <[f64]>::to_vec);
+        let mut values = memory::room(x.len());
+        match x.as_slice() {
+            Some(cells) => values.extend_from_slice(cells),
+            None => values.extend(x),
+        }
         Self { values, columns: x.ncols() }
     }
 
@@ -103,7 +129,7 @@ impl Points {
     }
 
     pub fn select(&self, rows: &[usize]) -> Self {
-        let mut values = Vec::with_capacity(rows.len() * self.columns);
+        let mut values = memory::room(rows.len() * self.columns);
         rows.iter().for_each(|&row| values.extend_from_slice(self.row(row)));
         Self { values, columns: self.columns }
     }

@@ -11,6 +11,7 @@ use crate::distance::{Found, Points, check_queries, check_rows, squared_distance
 use crate::distinct::Distinct;
 use crate::kd::kd_tree;
 use crate::partition::spatial_order;
+use crate::small::SmallScan;
 use crate::tiles::TileTree;
 
 /// The most neighbours, over all queries, that one call returns: 16 GB of them.
@@ -51,7 +52,7 @@ pub struct Index {
     distinct: Distinct,
     /// The first of each group of equal rows, in spatial order.
     order: Vec<usize>,
-    tiles: Arc<TileTree>,
+    engine: Arc<dyn Engine>,
     /// Built when it is first needed.
     kd_tree: OnceLock<Option<Arc<dyn Engine>>>,
 }
@@ -70,8 +71,12 @@ impl Index {
     pub(crate) fn of_points(points: Points) -> Self {
         let distinct = Distinct::new(&points);
         let order = spatial_order(distinct.firsts(), &|row| points.row(row));
-        let tiles = Arc::new(TileTree::new(points.select(&order), order.clone()));
-        Self { points, distinct, order, tiles, kd_tree: OnceLock::new() }
+        let (ordered, rows) = (points.select(&order), order.clone());
+        let engine: Arc<dyn Engine> = match SmallScan::suits(&ordered) {
+            true => Arc::new(SmallScan { points: ordered, rows }),
+            false => Arc::new(TileTree::new(ordered, rows)),
+        };
+        Self { points, distinct, order, engine, kd_tree: OnceLock::new() }
     }
 
     /// The number of rows indexed.
@@ -177,7 +182,7 @@ impl Index {
         let scattered = queries <= self.order.len() / BLOCK;
         let kd_tree =
             scattered.then(|| self.kd_tree.get_or_init(|| kd_tree(&self.points, &self.order)));
-        kd_tree.and_then(Option::as_deref).unwrap_or(&*self.tiles)
+        kd_tree.and_then(Option::as_deref).unwrap_or(&*self.engine)
     }
 
     fn answer(&self, engine: &dyn Engine, block: &mut [Task<'_>], k: usize) {

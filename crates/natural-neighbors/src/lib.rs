@@ -31,8 +31,9 @@
 //! Copies of a row are stored once, in a tree of boxes which 64 nearby queries descend together.
 //! Its leaves are scanned with 16-bit SIMD, which only rules out rows that are too far whatever its
 //! rounding; the rest are measured in double precision. A few scattered queries in up to three
-//! columns go to a [`kiddo`] k-d tree, which is quicker for them. With many independent columns no
-//! tree can skip much, and time grows with the product of rows and queries.
+//! columns go to a [`kiddo`] k-d tree, which is quicker for them, and a small index is scanned
+//! whole. With many independent columns no tree can skip much, and time grows with the product of
+//! rows and queries.
 //!
 //! # Limits
 //!
@@ -48,6 +49,7 @@ mod kd;
 mod natural;
 mod outlier;
 mod partition;
+mod small;
 mod tiles;
 
 pub use distance::{check_rows, squared_distance};

@@ -6,7 +6,7 @@ use crate::distance::Points;
 const FINEST: usize = 32;
 /// The rows that are looked at to choose a column.
 const SAMPLE: usize = 32;
-/// Shorter runs are not worth another thread.
+/// Shorter runs are not worth another thread, unless their rows are long.
 const PARALLEL: usize = 2048;
 
 /// How many of `len` items, at least two, go to the left of a split.
@@ -29,12 +29,13 @@ fn arrange<'a>(keyed: &mut [(f64, usize)], point: &(impl Fn(usize) -> &'a [f64] 
     if len <= FINEST {
         return;
     }
+    let origin = point(keyed[0].1);
     let sample = keyed.iter().step_by(len.div_ceil(SAMPLE)).map(|&(_, item)| point(item));
-    let column = most_varied_column(point(keyed[0].1), sample);
+    let column = most_varied_column(origin, sample);
     keyed.iter_mut().for_each(|(key, item)| *key = point(*item)[column]);
     keyed.select_nth_unstable_by(left_len(len), |a, b| a.0.total_cmp(&b.0));
     let (left, right) = keyed.split_at_mut(left_len(len));
-    if len >= PARALLEL {
+    if len >= PARALLEL || len * origin.len() >= 32 * PARALLEL {
         rayon::join(|| arrange(left, point), || arrange(right, point));
     } else {
         arrange(left, point);
@@ -64,7 +65,9 @@ pub(crate) fn bounds(points: &Points, rows: std::ops::Range<usize>) -> Vec<[f64;
     let mut bounds = vec![[f64::INFINITY, f64::NEG_INFINITY]; points.columns];
     for row in rows {
         for ([low, high], &value) in bounds.iter_mut().zip(points.row(row)) {
-            (*low, *high) = (low.min(value), high.max(value));
+            // Unlike `min` and `max`, these need no care for NaN.
+            *low = if value < *low { value } else { *low };
+            *high = if value > *high { value } else { *high };
         }
     }
     bounds

@@ -62,8 +62,8 @@ impl TileTree {
             let bounds = bounds(&points, run.clone());
             Node { content: Content::Leaf(Leaf::new(&points, run, &bounds)), bounds }
         };
-        let nodes =
-            (0..rows.len()).into_par_iter().step_by(leaf_len).with_min_len(8).map(leaf).collect();
+        let starts = (0..rows.len()).into_par_iter().step_by(leaf_len);
+        let nodes = starts.with_min_len((16 * TILE / leaf_len).min(8)).map(leaf).collect();
         let mut tree = Self { points, rows, nodes, level: Level::new() };
         tree.join(0..tree.nodes.len());
         tree

@@ -69,6 +69,16 @@ fn every_hardship_in_every_width_matches_a_full_scan() {
 }
 
 #[test]
+fn every_hardship_in_a_small_index_matches_a_full_scan() {
+    for hardship in 0..HARDSHIPS.len() {
+        for (rows, columns, k) in [(2, 1, 1), (57, 70, 56), (81, 13, 16), (256, 2, 9), (257, 2, 9)]
+        {
+            assert_exact(&hard(rows, columns, 1, hardship), &hard(11, columns, 2, hardship), k);
+        }
+    }
+}
+
+#[test]
 fn queries_far_outside_the_rows_match_a_full_scan() {
     for (columns, scale) in [(2, 1e6), (5, 1e6), (12, 1e30), (12, 1e139)] {
         assert_exact(&(random(600, columns, 1) * 1e-20), &(random(20, columns, 2) * scale), 4);
@@ -152,7 +162,7 @@ proptest! {
 
     #[test]
     fn any_shape_matches_a_full_scan(
-        rows in 2..400_usize,
+        rows in 2..600_usize,
         columns in 1..20_usize,
         k in 1..40_usize,
         hardship in 0..HARDSHIPS.len(),
