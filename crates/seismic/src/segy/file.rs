@@ -1,6 +1,6 @@
 //! Reads the traces of an open file.
 
-use std::mem::MaybeUninit;
+use std::cell::RefCell;
 use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -10,6 +10,7 @@ use ndarray::Array2;
 use positioned_io::{RandomAccessFile, ReadAt};
 use rayon::prelude::*;
 
+use super::format::Cell;
 use super::header::{Header, TEXT_BYTES};
 use super::layout::Layout;
 use super::uneven::Uneven;
@@ -64,54 +65,30 @@ impl SegyFile {
         reason = "zeroing the result first takes a third of the time, on one thread"
     )]
     pub fn read(&self, traces: Range<usize>) -> Result<Array2<f32>, Error> {
+        thread_local!(static BUFFER: RefCell<Vec<u8>> = const { RefCell::new(Vec::new()) });
+        let (samples, block) = (self.samples(), self.block_traces());
         check::count("traces.end", traces.end, 0, self.traces())?;
-        check::count("traces.len()", traces.len(), 0, MAX_READ_SAMPLES / self.samples())?;
-        let mut samples = Array2::uninit((traces.len(), self.samples()));
-        let out = samples.as_slice_mut().expect("a new array is contiguous");
-        memory::ask_for_huge_pages(out);
-        self.decode_traces(traces.start, out, |row| {
-            row.fill(MaybeUninit::new(0.0));
-            // SAFETY: the line above wrote all of the row.
-            unsafe { row.assume_init_mut() }
-        })?;
-        // SAFETY: `decode_traces` succeeded, so every row has been through the closure.
-        Ok(unsafe { samples.assume_init() })
-    }
-
-    /// Fills `out`, which holds a whole number of traces, from trace `first` on.
-    pub fn read_into(&self, first: usize, out: &mut [f32]) -> Result<(), Error> {
-        self.decode_traces(first, out, |row| row)
-    }
-
-    /// Decodes a trace into each row of `out`, once `prepare` has made floats of that row.
-    fn decode_traces<T: Send>(
-        &self,
-        first: usize,
-        out: &mut [T],
-        prepare: impl Fn(&mut [T]) -> &mut [f32] + Sync,
-    ) -> Result<(), Error> {
+        check::count("traces.start", traces.start, 0, self.traces())?;
+        check::count("traces.len()", traces.len(), 0, MAX_READ_SAMPLES / samples)?;
         if self.format_contradicted {
             self.require_usable()?;
         }
-        let (samples, block) = (self.samples(), self.block_traces());
-        check::count("first", first, 0, self.traces())?;
-        let fits =
-            out.len().is_multiple_of(samples) && out.len() / samples <= self.traces() - first;
-        let expected =
-            format_args!("a multiple of {samples}, for at most {} traces", self.traces() - first);
-        check::parameter("out.len()", out.len(), fits, expected)?;
-        out.par_chunks_mut(block * samples).enumerate().try_for_each_init(
-            Vec::new,
-            |buffer, (index, out)| {
-                let start = first + index * block;
+        let mut result = Array2::uninit((traces.len(), samples));
+        let out = result.as_slice_mut().expect("a new array is contiguous");
+        memory::ask_for_huge_pages(out);
+        out.par_chunks_mut(block * samples).enumerate().try_for_each(|(index, out)| {
+            BUFFER.with_borrow_mut(|buffer| {
+                let start = traces.start + index * block;
                 let mut stored = self.stored(start..start + out.len() / samples, buffer)?;
                 for row in out.chunks_mut(samples) {
                     let (_, bytes) = stored.next().expect("a trace was read for each row");
-                    self.decode(bytes, prepare(row));
+                    self.decode(bytes, row);
                 }
-                Ok(())
-            },
-        )
+                Ok::<_, Error>(())
+            })
+        })?;
+        // SAFETY: no block failed, so `decode` has written every cell of every row.
+        Ok(unsafe { result.assume_init() })
     }
 
     pub(super) fn binary(&self) -> Header<'_> {
@@ -155,7 +132,7 @@ impl SegyFile {
         }))
     }
 
-    pub(super) fn decode(&self, bytes: &[u8], out: &mut [f32]) {
+    pub(super) fn decode(&self, bytes: &[u8], out: &mut [impl Cell]) {
         self.layout.format.decode(self.layout.sample_order, bytes, out);
     }
 

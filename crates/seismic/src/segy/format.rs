@@ -1,6 +1,7 @@
 //! The ways that SEG-Y stores a sample.
 
 use std::fmt;
+use std::mem::MaybeUninit;
 use std::str::FromStr;
 
 use fearless_simd::{Level, dispatch};
@@ -60,8 +61,8 @@ impl SampleFormat {
         FORMATS[self as usize].3
     }
 
-    /// Decodes as many samples as `out` holds.
-    pub(super) fn decode(self, order: ByteOrder, bytes: &[u8], out: &mut [f32]) {
+    /// Writes every cell of `out`, from the first samples of `bytes`.
+    pub(super) fn decode(self, order: ByteOrder, bytes: &[u8], out: &mut [impl Cell]) {
         match order {
             ByteOrder::Big => dispatch!(Level::new(), _ => self.decode_as::<true>(bytes, out)),
             ByteOrder::Little => dispatch!(Level::new(), _ => self.decode_as::<false>(bytes, out)),
@@ -69,7 +70,7 @@ impl SampleFormat {
     }
 
     #[inline(always)]
-    fn decode_as<const BIG: bool>(self, bytes: &[u8], out: &mut [f32]) {
+    fn decode_as<const BIG: bool>(self, bytes: &[u8], out: &mut [impl Cell]) {
         macro_rules! number {
             ($kind:ty) => {
                 |word| if BIG { <$kind>::from_be_bytes(word) } else { <$kind>::from_le_bytes(word) }
@@ -95,15 +96,34 @@ impl SampleFormat {
     }
 }
 
+/// The place of a decoded sample, which need not hold a value yet.
+pub(super) trait Cell: Send {
+    fn of(sample: f32) -> Self;
+}
+
+impl Cell for f32 {
+    #[inline(always)]
+    fn of(sample: f32) -> Self {
+        sample
+    }
+}
+
+impl Cell for MaybeUninit<f32> {
+    #[inline(always)]
+    fn of(sample: f32) -> Self {
+        Self::new(sample)
+    }
+}
+
 #[inline(always)]
 fn convert<const N: usize, T>(
     bytes: &[u8],
-    out: &mut [f32],
+    out: &mut [impl Cell],
     number: impl Fn([u8; N]) -> T,
     value: impl Fn(T) -> f32,
 ) {
-    for (sample, &word) in out.iter_mut().zip(bytes.as_chunks().0) {
-        *sample = value(number(word));
+    for (&word, cell) in bytes.as_chunks().0[..out.len()].iter().zip(out) {
+        *cell = Cell::of(value(number(word)));
     }
 }
 
