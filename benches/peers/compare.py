@@ -19,6 +19,7 @@ TOPICS = sorted(path.parent.name for path in HERE.glob("*/cases.py"))
 @dataclass(frozen=True)
 class Row:
     case: str
+    tier: Tier
     ours_s: float
     peer: str | None
     peer_s: float | None
@@ -39,7 +40,7 @@ class Row:
 
 
 def duration(seconds: float) -> str:
-    scale, unit = (1e6, "us") if seconds < 1e-3 else (1e3, "ms") if seconds < 1 else (1, "s")
+    scale, unit = (1e6, "µs") if seconds < 0.9995e-3 else (1e3, "ms") if seconds < 0.9995 else (1, "s")
     return f"{seconds * scale:.3g} {unit}"
 
 
@@ -52,7 +53,7 @@ def measure(case: Case) -> Row:
     peers = {name: run() for name, run in case.peers.items()}
     times = {name: run.seconds for name, run in peers.items()}
     if not peers:
-        return Row(case.name, ours.seconds, None, None, case.goal, True, "", ours.peak_mib, times)
+        return Row(case.name, case.tier, ours.seconds, None, None, case.goal, True, "", ours.peak_mib, times)
     if case.judge is None:
         raise ValueError(f"{case.name} has peers but no judge of quality")
     fastest = min(times, key=times.__getitem__)
@@ -61,7 +62,9 @@ def measure(case: Case) -> Row:
         verdicts = {name: both(verdict, case.audit(name)) for name, verdict in verdicts.items()}
     worse = [f"against {name}: {verdict.figures}" for name, verdict in verdicts.items() if not verdict.as_good]
     quality = "; ".join(worse) or verdicts[fastest].figures
-    return Row(case.name, ours.seconds, fastest, times[fastest], case.goal, not worse, quality, ours.peak_mib, times)
+    return Row(
+        case.name, case.tier, ours.seconds, fastest, times[fastest], case.goal, not worse, quality, ours.peak_mib, times
+    )
 
 
 def chosen_cases(arguments: argparse.Namespace) -> Iterator[Case]:

@@ -20,7 +20,7 @@ HERE = Path(__file__).parent
 # Work is repeated for at least this many runs and seconds, but not once it has taken the last figure.
 TIMING = ContextVar("TIMING", default=(3, 0.3, 4.0))
 
-Tier = Literal["goal", "shape", "large"]
+Tier = Literal["goal", "shape", "large", "command"]
 
 
 @dataclass(frozen=True)

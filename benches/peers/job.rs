@@ -69,10 +69,17 @@ impl Job {
     }
 }
 
-/// The most memory that the process has held, inputs included, where Linux reports it.
+/// The most memory that the process or one of its children has held, inputs included, where Linux
+/// reports it.
 fn peak_mib() -> Option<f64> {
     let status = std::fs::read_to_string("/proc/self/status").ok()?;
     let kib =
         status.lines().find_map(|line| line.strip_prefix("VmHWM:"))?.trim().strip_suffix(" kB")?;
-    Some(kib.parse::<f64>().ok()? / 1024.0)
+    // SAFETY: the struct is plain numbers, which the call fills.
+    let children = unsafe {
+        let mut usage = std::mem::zeroed();
+        libc::getrusage(libc::RUSAGE_CHILDREN, &mut usage);
+        usage
+    };
+    Some(kib.parse::<f64>().ok()?.max(children.ru_maxrss as f64) / 1024.0)
 }
