@@ -26,12 +26,12 @@ const ENDINGS: &[&str] = &["_id", "_no", "_no.", "_name", "号", "名称"];
 pub(super) const MAX_CATEGORIES: usize = 200;
 
 /// Why `column` holds names and not a factor, if it does.
-pub(super) fn reason(column: Column<'_>) -> Option<&'static str> {
+pub(super) fn reason(column: Column<'_>, is_numeric: bool) -> Option<&'static str> {
     if is_named_as_id(column.name()) {
         return Some("its name is that of an id");
     }
     let mut filled = column.texts().flatten();
-    if !column.is_numeric() {
+    if !is_numeric {
         let different = distinct(filled.clone()).len();
         let mostly_different = different > 4 && 2 * different > filled.count();
         return (mostly_different || different > MAX_CATEGORIES)

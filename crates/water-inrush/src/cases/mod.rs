@@ -12,6 +12,7 @@ use std::collections::HashSet;
 use inrush_fault_core::{Folds, Split, check};
 use inrush_fault_io::Table;
 use ndarray::{Array2, ArrayView1, ArrayView2, AsArray, Axis, Ix2};
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 pub use factor::Factor;
@@ -246,9 +247,12 @@ impl Cases {
 
 /// The values of `factors`, found in `table` by name.
 pub(crate) fn read_values(factors: &[Factor], table: &Table) -> Result<Array2<f64>, Error> {
+    let read = |factor: &Factor| factor.read(table.column(&factor.name)?);
+    // Gathered in order, so that the error reported is the first column's at any thread count.
+    let columns: Vec<_> = factors.par_iter().map(read).collect();
     let mut values = Array2::zeros((table.row_count(), factors.len()));
-    for (mut column, factor) in values.columns_mut().into_iter().zip(factors) {
-        column.assign(&ArrayView1::from(&factor.read(table.column(&factor.name)?)?));
+    for (mut column, read) in values.columns_mut().into_iter().zip(columns) {
+        column.assign(&ArrayView1::from(&read?));
     }
     Ok(values)
 }

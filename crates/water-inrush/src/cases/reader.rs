@@ -1,6 +1,7 @@
 use inrush_fault_core::setters;
 use inrush_fault_io::{Column, Table};
 use ndarray::Axis;
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::factor::key;
@@ -127,18 +128,22 @@ impl CaseReader {
         taken.extend(find(&self.ignore)?);
         let (kept, coded) = (find(&self.keep)?, find(&self.categories)?);
         let (mut factors, mut ids) = (Vec::new(), Vec::new());
-        for column in table.columns().filter(|column| !taken.contains(&column.index())) {
+        let columns =
+            Vec::from_iter(table.columns().filter(|column| !taken.contains(&column.index())));
+        let numeric: Vec<bool> = columns.par_iter().map(|column| column.is_numeric()).collect();
+        for (column, is_numeric) in columns.into_iter().zip(numeric) {
             let (name, is_coded) = (column.name(), coded.contains(&column.index()));
             let is_wanted = is_coded || kept.contains(&column.index());
             if column.texts().all(|text| text.is_none()) {
                 notes.push(format!("`{name}` is not learned from: it is empty"));
-            } else if let Some(reason) = identity::reason(column).filter(|_| !is_wanted) {
+            } else if let Some(reason) = identity::reason(column, is_numeric).filter(|_| !is_wanted)
+            {
                 notes.push(format!(
                     "`{name}` is not learned from: {reason}; give --keep if it is a factor"
                 ));
                 ids.push(column);
             } else {
-                factors.push(if column.is_numeric() && !is_coded {
+                factors.push(if is_numeric && !is_coded {
                     Factor::number(name)
                 } else {
                     Factor::category(column)

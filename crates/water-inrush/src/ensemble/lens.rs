@@ -3,7 +3,8 @@
 use fearless_simd::{Level, dispatch};
 use inrush_fault_core::InputError;
 use nalgebra::DMatrix;
-use ndarray::{Array2, ArrayView1, ArrayView2, ArrayViewMut2, Axis};
+use ndarray::{Array2, ArrayView1, ArrayView2, Axis};
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::members::block::{self, Block};
@@ -41,25 +42,35 @@ pub(super) struct Mapping {
 }
 
 impl Lens {
-    /// The mapping that suits `z`, and `z` seen through it.
-    pub(super) fn fit(self, z: ArrayView2<'_, f64>) -> Result<(Mapping, Array2<f64>), InputError> {
-        let (mut mapping, mut seen) = (Mapping::default(), z.to_owned());
-        if matches!(self, Self::Ranks | Self::WhitenedRanks) {
-            mapping.ranks = Some(z.columns().into_iter().map(knots).collect());
-            seen = block::map_rows(z, z.ncols(), |block| Ok(mapping.apply(block).to_rows()))?;
-        }
-        if matches!(self, Self::Whitened | Self::WhitenedRanks) {
-            let whiten = |mut run: ArrayViewMut2<'_, f64>| {
-                let matrix = whitener(run.view());
-                let whitened = run.dot(&matrix);
-                run.assign(&whitened);
-                matrix
-            };
-            mapping.whiteners =
-                Some(seen.axis_chunks_iter_mut(Axis(1), GROUP).map(whiten).collect());
+    fn ranks(self) -> bool {
+        matches!(self, Self::Ranks | Self::WhitenedRanks)
+    }
+}
+
+/// For each of `lenses`, the mapping that suits `z`, and `z` seen through it.
+pub(super) fn fit(
+    lenses: &[Lens],
+    z: ArrayView2<'_, f64>,
+) -> Result<Vec<(Mapping, Array2<f64>)>, InputError> {
+    let mut ranked = None;
+    if lenses.iter().any(|lens| lens.ranks()) {
+        let ranks = Some(z.axis_iter(Axis(1)).into_par_iter().map(knots).collect());
+        let mapping = Mapping { ranks, whiteners: None };
+        let seen = mapping.apply_to_rows(z)?;
+        ranked = Some((mapping, seen));
+    }
+    let look = |lens: &Lens| {
+        let start = ranked.as_ref().filter(|_| lens.ranks()).cloned();
+        let (mut mapping, mut seen) = start.unwrap_or_else(|| (Mapping::default(), z.to_owned()));
+        if matches!(lens, Lens::Whitened | Lens::WhitenedRanks) {
+            let whiteners = Some(seen.axis_chunks_iter(Axis(1), GROUP).map(whitener).collect());
+            let whitening = Mapping { ranks: None, whiteners };
+            seen = whitening.apply_to_rows(seen.view())?;
+            mapping.whiteners = whitening.whiteners;
         }
         Ok((mapping, seen))
-    }
+    };
+    lenses.par_iter().map(look).collect()
 }
 
 fn knots(column: ArrayView1<'_, f64>) -> Vec<(f64, f64)> {
@@ -118,6 +129,10 @@ impl Mapping {
             })
     }
 
+    fn apply_to_rows(&self, z: ArrayView2<'_, f64>) -> Result<Array2<f64>, InputError> {
+        block::map_rows(z, |block| Ok(self.apply(block).to_rows()))
+    }
+
     pub fn apply(&self, z: &Block<f64>) -> Block<f64> {
         let ranked = match &self.ranks {
             Some(ranks) => z.map(ranks, |knots, value| interpolate(knots, value)),
@@ -143,12 +158,15 @@ mod tests {
 
     use super::*;
 
+    fn look(lens: Lens, x: &Array2<f64>) -> (Mapping, Array2<f64>) {
+        fit(&[lens], x.view()).unwrap().remove(0)
+    }
+
     #[test]
     fn ranks_become_normal_scores_and_ties_share_one() {
-        let (mapping, _) = Lens::Ranks.fit(array![[1.0], [2.0], [2.0], [900.0]].view()).unwrap();
-        let seen = mapping
-            .apply(&Block::new(array![[-5.0], [1.0], [2.0], [451.0], [1e6]].view()))
-            .to_rows();
+        let (mapping, _) = look(Lens::Ranks, &array![[1.0], [2.0], [2.0], [900.0]]);
+        let seen =
+            mapping.apply_to_rows(array![[-5.0], [1.0], [2.0], [451.0], [1e6]].view()).unwrap();
         // The normal quantile at 7/8 is 1.150.
         assert_abs_diff_eq!(
             seen,
@@ -169,12 +187,8 @@ mod tests {
     #[test]
     fn whitened_ranks_ignore_a_rising_warp_and_a_constant_column() {
         let x = Array2::from_shape_fn((50, 3), |(row, column)| (row * column % 11) as f64);
-        let (mapping, seen) = Lens::WhitenedRanks.fit(x.view()).unwrap();
-        assert_abs_diff_eq!(mapping.apply(&Block::new(x.view())).to_rows(), seen, epsilon = 1e-12);
-        assert_abs_diff_eq!(
-            Lens::WhitenedRanks.fit(x.exp().view()).unwrap().1,
-            seen,
-            epsilon = 1e-12
-        );
+        let (mapping, seen) = look(Lens::WhitenedRanks, &x);
+        assert_eq!(mapping.apply_to_rows(x.view()).unwrap(), seen);
+        assert_abs_diff_eq!(look(Lens::WhitenedRanks, &x.exp()).1, seen, epsilon = 1e-12);
     }
 }

@@ -56,6 +56,15 @@ pub(super) enum Fitted {
 }
 
 impl Fitted {
+    /// The `fits` of one member's rounds, with its machines as one: they share most of their vectors.
+    pub fn merge(fits: Vec<Self>) -> Vec<Self> {
+        let machines = fits.iter().filter_map(|fitted| match fitted {
+            Self::Svm(model) => Some(model),
+            _ => None,
+        });
+        SvmModel::mean(&Vec::from_iter(machines)).map_or(fits, |mean| vec![Self::Svm(mean)])
+    }
+
     pub fn scorer(&self) -> &dyn BlockScorer {
         match self {
             Self::Forest(model) => model,

@@ -2,13 +2,13 @@
 
 mod lens;
 mod member;
+mod model;
 mod rounds;
 
-use std::cell::OnceCell;
 use std::ops::RangeInclusive;
 
-use inrush_fault_core::{Classifier, InputError, Progress, Scaler, check, seed, setters};
-use ndarray::{Array1, Array2, ArrayView2, AsArray, Axis, Ix2};
+use inrush_fault_core::{InputError, Progress, check, seed, setters};
+use ndarray::{Array2, AsArray, Ix2};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
@@ -16,11 +16,12 @@ pub use lens::Lens;
 use lens::Mapping;
 use member::Fitted;
 pub use member::{Learner, Member};
+pub use model::EnsembleModel;
+use model::Voice;
 
 use crate::Error;
-use crate::members::block::{self, Block, BlockScorer};
+use crate::members::block::{self, Block};
 use crate::members::{Forest, Logistic, Networks, Svm, Training, View};
-use crate::saved::{Check, checked};
 
 const WEIGHTS: RangeInclusive<f64> = 1e-6..=1e6;
 
@@ -110,13 +111,14 @@ impl Ensemble {
         for member in &self.members {
             lenses.extend((!lenses.contains(&member.lens)).then_some(member.lens));
         }
-        let look = |lens: &Lens| {
-            let (mapping, seen) = lens.fit(training.z.view())?;
+        let look = |(mapping, seen): (Mapping, Array2<f64>)| {
             let view = Training::new(seen.view(), (&training.classes).into())?;
             Ok((mapping, (seen, view)))
         };
-        let (mappings, views): (Vec<_>, Vec<_>) =
-            lenses.par_iter().map(look).collect::<Result<_, InputError>>()?;
+        let (mappings, views): (Vec<_>, Vec<_>) = lens::fit(&lenses, training.z.view())?
+            .into_par_iter()
+            .map(look)
+            .collect::<Result<_, InputError>>()?;
 
         let finished = progress.counter("training", self.members.len());
         let audition = |(place, member): (usize, &Member)| {
@@ -132,7 +134,7 @@ impl Ensemble {
         self.weigh(&mut voices, &merits);
         let boost = |rows: &Vec<usize>| 1.0 + self.allowance / rows.len().max(1) as f64;
         let boosts = training.members.iter().map(boost).collect();
-        Ok(EnsembleModel(Parts { scaler: training.scaler, mappings, voices, boosts }))
+        Ok(EnsembleModel::new(training.scaler, mappings, voices, boosts))
     }
 
     fn check(&self) -> Result<(), InputError> {
@@ -174,7 +176,7 @@ fn audition(
         let fitted = learner.fit(&training.without(held), seed::derive(seed, place as u64))?;
         let mut scores = Vec::new();
         for rows in held.chunks(block::ROWS) {
-            let block = Block::new(x.select(Axis(0), rows).view());
+            let block = Block::new(x.view(), rows.iter().copied(), |value| value);
             scores.extend(fitted.scorer().block_scores(&block)?);
         }
         Ok((fitted, scores))
@@ -184,74 +186,5 @@ fn audition(
     let truth: Vec<usize> = rounds.iter().flatten().map(|&row| training.classes[row]).collect();
     let mut pooled = Array2::zeros((truth.len(), training.members.len()));
     pooled.iter_mut().zip(scores.iter().flatten()).for_each(|(cell, &score)| *cell = score);
-    Ok((fits, rounds::merit(pooled.view(), &truth)?))
-}
-
-/// A fitted [`Ensemble`].
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct EnsembleModel(#[serde(deserialize_with = "checked")] Parts);
-
-impl EnsembleModel {
-    /// Each member's share of the score, in the order of [`Ensemble::members`].
-    pub fn weights(&self) -> Vec<f64> {
-        self.0.voices.iter().map(|voice| voice.weight).collect()
-    }
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-struct Parts {
-    scaler: Scaler,
-    mappings: Vec<Mapping>,
-    voices: Vec<Voice>,
-    /// What each class's score is multiplied by.
-    boosts: Array1<f64>,
-}
-
-/// A fitted [`Member`].
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-struct Voice {
-    weight: f64,
-    /// The place of its lens among the mappings.
-    mapping: usize,
-    /// One for each round, or none if the member is left out.
-    fits: Vec<Fitted>,
-}
-
-impl Check for Parts {
-    fn check(&self) -> Result<(), InputError> {
-        let is_sound = |voice: &Voice| {
-            (0.0..=1.0).contains(&voice.weight)
-                && (voice.weight == 0.0) == voice.fits.is_empty()
-                && voice.mapping < self.mappings.len()
-        };
-        let sound = self.voices.iter().all(is_sound)
-            && (self.voices.iter().map(|voice| voice.weight).sum::<f64>() - 1.0).abs() < 1e-9
-            && self.mappings.iter().all(|mapping| mapping.fits(self.scaler.columns()))
-            && self.boosts.iter().all(|&boost| boost >= 1.0);
-        check::saved(sound, "the ensemble's members do not fit its columns or classes")
-    }
-}
-
-impl BlockScorer for EnsembleModel {
-    fn block_scores(&self, block: &Block<f64>) -> Result<Array2<f64>, InputError> {
-        let z = block.standardise(&self.0.scaler, |z| z)?;
-        let views = Vec::from_iter(self.0.mappings.iter().map(|_| OnceCell::new()));
-        let mut sum = Array2::zeros((z.variants * z.rows, self.0.boosts.len()));
-        for &Voice { weight, mapping, ref fits } in &self.0.voices {
-            for fitted in fits {
-                let view = views[mapping].get_or_init(|| self.0.mappings[mapping].apply(&z));
-                let scores = fitted.scorer().block_scores(view)?;
-                check::saved(scores.dim() == sum.dim(), "its members differ in their classes")?;
-                sum.scaled_add(weight / fits.len() as f64, &scores);
-            }
-        }
-        Ok(block::normalise(sum * &self.0.boosts))
-    }
-}
-
-impl Classifier for EnsembleModel {
-    fn scores(&self, x: ArrayView2<'_, f64>) -> Result<Array2<f64>, InputError> {
-        check::columns(x.ncols(), self.0.scaler.columns())?;
-        block::map_rows(x, self.0.boosts.len(), |block| self.block_scores(block))
-    }
+    Ok((Fitted::merge(fits), rounds::merit(pooled.view(), &truth)?))
 }

@@ -6,7 +6,7 @@
 use std::ops::{Add, Mul};
 
 use inrush_fault_core::{InputError, Scaler, check};
-use ndarray::{Array1, Array2, ArrayView1, ArrayView2, Axis};
+use ndarray::{Array1, Array2, ArrayView2, Axis, concatenate};
 use rayon::prelude::*;
 
 use super::training::FARTHEST;
@@ -38,18 +38,13 @@ pub(crate) struct Block<T = f32> {
 }
 
 impl Block<f64> {
-    /// A block whose variant 0 is `rows`.
-    pub fn new(rows: ArrayView2<'_, f64>) -> Self {
-        let column = |values| Column { base: lanes(values), changes: Vec::new() };
-        let columns = rows.columns().into_iter().map(column).collect();
-        Self { rows: rows.nrows(), variants: 1, columns }
-    }
-
-    /// Adds a variant of the same shape.
-    pub fn vary(&mut self, rows: ArrayView2<'_, f64>) {
-        for (column, values) in self.columns.iter_mut().zip(rows.columns()) {
-            let values = lanes(values);
-            column.changes.extend((values != column.base).then_some((self.variants, values)));
+    /// Adds `x`, which has the block's shape, as a variant.
+    pub fn vary(&mut self, x: ArrayView2<'_, f64>) {
+        let other = Self::new(x, 0..self.rows, |value| value);
+        for (column, Column { base, .. }) in self.columns.iter_mut().zip(&other.columns) {
+            if *base != column.base {
+                column.changes.push((self.variants, *base));
+            }
         }
         self.variants += 1;
     }
@@ -68,20 +63,8 @@ impl Block<f64> {
 
     /// The rows of each variant in turn.
     pub fn to_rows(&self) -> Array2<f64> {
-        let mut rows = Array2::zeros((self.variants * self.rows, self.columns.len()));
-        for (mut cells, column) in rows.columns_mut().into_iter().zip(&self.columns) {
-            for variant in 0..self.variants {
-                for (row, &value) in column.of(variant)[..self.rows].iter().enumerate() {
-                    cells[variant * self.rows + row] = value;
-                }
-            }
-        }
-        rows
+        self.gather(self.columns.len(), |variant, column| self.columns[column].of(variant))
     }
-}
-
-fn lanes(values: ArrayView1<'_, f64>) -> Lanes<f64> {
-    std::array::from_fn(|row| values.get(row).copied().unwrap_or(0.0))
 }
 
 impl<T> Column<T> {
@@ -93,6 +76,24 @@ impl<T> Column<T> {
 }
 
 impl<T: Copy + Default> Block<T> {
+    /// A block whose variant 0 is the `rows` of `x`, with each value passed through `cast`.
+    pub fn new(
+        x: ArrayView2<'_, f64>,
+        rows: impl IntoIterator<Item = usize, IntoIter: ExactSizeIterator>,
+        cast: impl Fn(f64) -> T,
+    ) -> Self {
+        let (rows, blank) =
+            (rows.into_iter(), Column { base: [T::default(); ROWS], changes: Vec::new() });
+        let mut block = Self { rows: rows.len(), variants: 1, columns: vec![blank; x.ncols()] };
+        for (lane, row) in rows.enumerate() {
+            let row = x.row(row);
+            for (place, column) in block.columns.iter_mut().enumerate() {
+                column.base[lane] = cast(row[place]);
+            }
+        }
+        block
+    }
+
     /// A block of the same rows and variants.
     pub fn with<U>(&self, columns: Vec<Column<U>>) -> Block<U> {
         Block { rows: self.rows, variants: self.variants, columns }
@@ -139,16 +140,23 @@ impl<T: Copy + Default> Block<T> {
         }
         sum
     }
-}
 
-impl Block {
-    /// The rows of each variant in turn, given `width` columns of `results` for each variant.
-    pub fn gather(&self, results: &[Lanes], width: usize) -> Array2<f64> {
-        let mut cells = vec![0.0; self.variants * self.rows * width];
-        for (place, lanes) in results.iter().enumerate() {
-            let first = place / width * self.rows * width + place % width;
-            for (row, &value) in lanes[..self.rows].iter().enumerate() {
-                cells[first + row * width] = f64::from(value);
+    /// The rows of each variant in turn, given the `lanes` of each variant and each of `width` columns.
+    pub fn gather<'a>(
+        &self,
+        width: usize,
+        lanes: impl Fn(usize, usize) -> &'a Lanes<T>,
+    ) -> Array2<f64>
+    where
+        T: Into<f64> + 'a,
+    {
+        let (mut cells, mut columns): (_, Vec<&Lanes<T>>) =
+            (Vec::with_capacity(self.variants * self.rows * width), Vec::new());
+        for variant in 0..self.variants {
+            columns.clear();
+            columns.extend((0..width).map(|column| lanes(variant, column)));
+            for row in 0..self.rows {
+                cells.extend(columns.iter().map(|lanes| lanes[row].into()));
             }
         }
         Array2::from_shape_vec((self.variants * self.rows, width), cells)
@@ -162,19 +170,21 @@ pub(crate) trait BlockScorer {
     fn block_scores(&self, block: &Block<f64>) -> Result<Array2<f64>, InputError>;
 }
 
-/// Lets `work` give `width` results for each row of `x`, a block at a time on all threads.
+/// What `work` gives for each row of `x`, a block at a time on all threads.
 pub(crate) fn map_rows(
     x: ArrayView2<'_, f64>,
-    width: usize,
     work: impl Fn(&Block<f64>) -> Result<Array2<f64>, InputError> + Sync,
 ) -> Result<Array2<f64>, InputError> {
     check::finite(x)?;
-    let mut results = Array2::zeros((x.nrows(), width));
-    let blocks = x.axis_chunks_iter(Axis(0), ROWS).into_par_iter();
-    blocks.zip(results.axis_chunks_iter_mut(Axis(0), ROWS)).try_for_each(
-        |(rows, mut results)| work(&Block::new(rows)).map(|found| results.assign(&found)),
-    )?;
-    Ok(results)
+    // A table without rows still has its columns checked.
+    let block = |place: usize| {
+        let first = place * ROWS;
+        work(&Block::new(x, first..x.nrows().min(first + ROWS), |value| value))
+    };
+    let blocks = (0..x.nrows().div_ceil(ROWS).max(1)).into_par_iter().map(block);
+    let results = blocks.collect::<Result<Vec<_>, _>>()?;
+    let views = Vec::from_iter(results.iter().map(|block| block.view()));
+    Ok(concatenate(Axis(0), &views).expect("every block gives the same columns"))
 }
 
 /// Brings each row of scores to a sum of one.

@@ -137,7 +137,6 @@ impl BlockScorer for LogisticModel {
 
 impl Classifier for LogisticModel {
     fn scores(&self, x: ArrayView2<'_, f64>) -> Result<Array2<f64>, InputError> {
-        check::columns(x.ncols(), self.0.scaler.columns())?;
-        block::map_rows(x, self.0.contrasts.width(), |block| self.block_scores(block))
+        block::map_rows(x, |block| self.block_scores(block))
     }
 }

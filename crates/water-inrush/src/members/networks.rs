@@ -117,7 +117,6 @@ impl BlockScorer for NetworksModel {
 
 impl Classifier for NetworksModel {
     fn scores(&self, x: ArrayView2<'_, f64>) -> Result<Array2<f64>, InputError> {
-        check::columns(x.ncols(), self.0.scaler.columns())?;
-        block::map_rows(x, self.0.networks[0].classes(), |block| self.block_scores(block))
+        block::map_rows(x, |block| self.block_scores(block))
     }
 }

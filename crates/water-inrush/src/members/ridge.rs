@@ -1,5 +1,5 @@
 use nalgebra::{DMatrix, DVector};
-use ndarray::{Array1, Array2, ArrayView2, Axis};
+use ndarray::{Array1, Array2, ArrayView2};
 
 /// The slopes and intercept that minimise Σ weight·(target − fit)² + `penalty`·|slopes|².
 pub(super) fn ridge(
@@ -11,7 +11,10 @@ pub(super) fn ridge(
     let total = weights.sum();
     let (centre, level) = (weights.dot(&x) / total, weights.dot(targets) / total);
     let roots = weights.mapv(f64::sqrt);
-    let scaled = (&x - &centre) * roots.view().insert_axis(Axis(1));
+    let mut scaled = x.to_owned();
+    for (mut row, root) in scaled.outer_iter_mut().zip(&roots) {
+        row.zip_mut_with(&centre, |value, centre| *value = (*value - centre) * root);
+    }
     let targets = (targets - level) * roots;
     // Solve in the smaller of the two spaces, rows or columns.
     let slopes = if x.ncols() <= x.nrows() {

@@ -94,7 +94,7 @@ impl Contrasts {
         self.0.len() >= 2 && self.0.is_sorted_by(|a, b| a < b) && self.width() <= check::MAX_CLASSES
     }
 
-    pub fn width(&self) -> usize {
+    fn width(&self) -> usize {
         self.0.last().map_or(0, |last| last.saturating_add(1))
     }
 

@@ -77,10 +77,12 @@ impl InrushModel {
         let has_hazard = self.schema().has_hazard();
         let explained: Vec<usize> =
             predictions.classes.iter().map(|&class| if has_hazard { 1 } else { class }).collect();
-        let effects = self.effects(values.view(), &explained, progress)?;
-        let compared = self.0.experience.compare(self.factors(), &self.0.encoder, values.view())?;
+        let (effects, compared) = rayon::join(
+            || self.effects(values.view(), &explained, progress),
+            || self.0.experience.compare(self.factors(), &self.0.encoder, values.view()),
+        );
 
-        let assessments = effects.into_iter().zip(compared).enumerate().map(
+        let assessments = effects?.into_iter().zip(compared?).enumerate().map(
             |(row, ([pushed_up, pushed_down], (similar, novelties)))| {
                 let (class, coefficient) =
                     (predictions.classes[row], coefficients.as_ref().map(|all| all[row]));
@@ -152,7 +154,7 @@ impl Parts {
         classes: &[usize],
         factors: &[usize],
     ) -> Result<Array2<f64>, InputError> {
-        let mut block = Block::new(self.encoder.encode(values)?.view());
+        let mut block = Block::new(self.encoder.encode(values)?.view(), 0..values.nrows(), |x| x);
         for &factor in factors {
             let mut varied = values.to_owned();
             varied.column_mut(factor).fill(f64::NAN);

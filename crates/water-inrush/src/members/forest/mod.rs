@@ -1,20 +1,21 @@
 mod grow;
+mod model;
 mod tree;
 mod view;
 
-use fearless_simd::{Level, Simd, dispatch};
+use fearless_simd::{Level, dispatch};
 use inrush_fault_core::seed::{self, Rng};
-use inrush_fault_core::{Classifier, InputError, Scaler, check, setters};
-use ndarray::{Array2, ArrayView2, AsArray, Ix2};
+use inrush_fault_core::{InputError, check, setters};
+use ndarray::{AsArray, Ix2};
 use rand::RngExt;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::block::{self, Block, BlockScorer, Lanes, ROWS, VARIANTS};
+use super::block::{Block, ROWS};
 use super::training::Training;
-use crate::saved::{Check, checked};
 use grow::{Grower, STRIP, Sample};
-use tree::Tree;
+pub use model::ForestModel;
+use model::Grove;
 use view::Direction;
 pub use view::View;
 
@@ -113,7 +114,7 @@ impl Forest {
             .into_par_iter()
             .map(|grove| self.grove(training, grove, GROVE.min(trees - grove * GROVE)))
             .collect();
-        Ok(ForestModel(Parts { scaler: training.scaler.clone(), classes, groves }))
+        Ok(ForestModel::new(training.scaler.clone(), classes, groves))
     }
 
     fn check(&self) -> Result<(), InputError> {
@@ -142,7 +143,8 @@ impl Forest {
         let count = directions.len() as f64;
         let tries = (self.column_share.map_or(count.sqrt(), |share| share * count) as usize).max(1);
         let tree = |_| {
-            let sample = project(training, &self.draw(training, rng), &directions);
+            let rows = self.draw(training, rng);
+            let sample = dispatch!(Level::new(), _ => project(training, &rows, &directions));
             dispatch!(Level::new(), _ => Grower::new(&sample).grow(self.cut, tries, self.min_split, rng))
         };
         let trees = (0..trees).map(tree).collect();
@@ -167,94 +169,18 @@ impl Forest {
     }
 }
 
+#[inline(always)]
 fn project(training: &Training, rows: &[usize], directions: &[Direction]) -> Sample {
     let width = directions.len().div_ceil(STRIP);
     let mut strips = vec![[0.0; STRIP]; rows.len() * width];
-    let mut columns = vec![[0.0; ROWS]; training.z.ncols()];
     for (strips, rows) in strips.chunks_mut(ROWS * width).zip(rows.chunks(ROWS)) {
-        for (lane, &row) in rows.iter().enumerate() {
-            columns
-                .iter_mut()
-                .zip(training.z.row(row))
-                .for_each(|(lanes, &z)| lanes[lane] = z as f32);
-        }
+        let z = Block::new(training.z.view(), rows.iter().copied(), |z| z as f32);
         for (place, direction) in directions.iter().enumerate() {
-            let mut sum = [0.0; ROWS];
-            for &(column, weight) in direction {
-                block::add_scaled(&mut sum, weight, &columns[column]);
-            }
-            for (strips, value) in strips.chunks_exact_mut(width).zip(sum) {
+            let sum = z.weighted_sum(direction.iter().copied());
+            for (strips, &value) in strips.chunks_exact_mut(width).zip(&sum.base) {
                 strips[place / STRIP][place % STRIP] = value;
             }
         }
     }
     Sample { strips, columns: directions.len(), counts: training.counts(rows) }
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-struct Grove {
-    directions: Vec<Direction>,
-    trees: Vec<Tree>,
-}
-
-/// A fitted [`Forest`].
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct ForestModel(#[serde(deserialize_with = "checked")] Parts);
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-struct Parts {
-    scaler: Scaler,
-    classes: usize,
-    groves: Vec<Grove>,
-}
-
-impl Check for Parts {
-    fn check(&self) -> Result<(), InputError> {
-        let is_sound = |Grove { directions, trees }: &Grove| {
-            directions.iter().flatten().all(|&(column, _)| column < self.scaler.columns())
-                && !trees.is_empty()
-                && trees.iter().all(|tree| tree.is_sound(directions.len(), self.classes))
-        };
-        let sound = (2..=MAX_CLASSES).contains(&self.classes)
-            && !self.groves.is_empty()
-            && self.groves.iter().all(is_sound);
-        check::saved(sound, "a tree's nodes, columns or leaves do not fit together")
-    }
-}
-
-impl Parts {
-    /// The summed leaves of each class, for each of the at most `N` variants of `z`.
-    #[inline(always)]
-    fn sums<S: Simd, const N: usize>(&self, simd: S, z: &Block) -> Vec<Lanes> {
-        let mut sums = vec![[0.0; ROWS]; z.variants * self.classes];
-        let (mut projected, mut walk) = (z.with(Vec::new()), tree::Walk::<N>::new(self.classes));
-        for grove in &self.groves {
-            projected.columns.clear();
-            for direction in &grove.directions {
-                projected.columns.push(z.weighted_sum(direction.iter().copied()));
-            }
-            for tree in &grove.trees {
-                walk.add_scores(simd, tree, &projected, &mut sums);
-            }
-        }
-        sums
-    }
-}
-
-impl BlockScorer for ForestModel {
-    fn block_scores(&self, block: &Block<f64>) -> Result<Array2<f64>, InputError> {
-        let z = block.standardise(&self.0.scaler, |z| z as f32)?;
-        let sums = match z.variants {
-            1 => dispatch!(Level::new(), simd => self.0.sums::<_, 1>(simd, &z)),
-            _ => dispatch!(Level::new(), simd => self.0.sums::<_, VARIANTS>(simd, &z)),
-        };
-        Ok(block::normalise(z.gather(&sums, self.0.classes)))
-    }
-}
-
-impl Classifier for ForestModel {
-    fn scores(&self, x: ArrayView2<'_, f64>) -> Result<Array2<f64>, InputError> {
-        check::columns(x.ncols(), self.0.scaler.columns())?;
-        block::map_rows(x, self.0.classes, |block| self.block_scores(block))
-    }
 }

@@ -1,7 +1,7 @@
 mod kernel;
 mod smo;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
 use fearless_simd::{Level, dispatch};
 use inrush_fault_core::{Classifier, InputError, Scaler, check, seed, setters};
@@ -129,6 +129,32 @@ impl Svm {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct SvmModel(#[serde(deserialize_with = "checked")] Parts);
 
+impl SvmModel {
+    /// The model whose decisions are the mean of those of `models`, which must have the same
+    /// scale, kernel and classes. A support vector that they share is kept once.
+    pub(crate) fn mean(models: &[&Self]) -> Option<Self> {
+        let (first, count) = (&models.first()?.0, models.len() as f32);
+        let add = |sums: &mut [f32], terms: &[f32]| {
+            sums.iter_mut().zip(terms).for_each(|(sum, term)| *sum += term / count);
+        };
+        let zeros = vec![0.0; first.intercepts.len()];
+        let mut mean = Parts { intercepts: zeros.clone(), vectors: Vec::new(), ..first.clone() };
+        let mut places = HashMap::new();
+        for Self(Parts { intercepts, vectors, .. }) in models {
+            add(&mut mean.intercepts, intercepts);
+            for (point, coefficients) in vectors {
+                let bits = Vec::from_iter(point.iter().map(|value| value.to_bits()));
+                let place = *places.entry(bits).or_insert_with(|| {
+                    mean.vectors.push((point.clone(), zeros.clone()));
+                    mean.vectors.len() - 1
+                });
+                add(&mut mean.vectors[place].1, coefficients);
+            }
+        }
+        Some(Self(mean))
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 struct Parts {
     scaler: Scaler,
@@ -160,7 +186,7 @@ impl BlockScorer for SvmModel {
         let starts = Vec::from_iter(intercepts.iter().map(|&intercept| [intercept; block::ROWS]));
         let mut sums = starts.repeat(z.variants);
         for (variant, sums) in sums.chunks_mut(starts.len()).enumerate() {
-            let columns = Vec::from_iter(z.columns.iter().map(|column| *column.of(variant)));
+            let columns = kernel::columns(&z, variant);
             dispatch!(Level::new(), simd => for (point, coefficients) in vectors {
                 let near = kernel::radial(simd, &columns, point, *gamma);
                 for (sum, &coefficient) in sums.iter_mut().zip(coefficients) {
@@ -168,13 +194,33 @@ impl BlockScorer for SvmModel {
                 }
             });
         }
-        Ok(contrasts.scores(&(z.gather(&sums, starts.len()) * SHARPNESS)))
+        let width = starts.len();
+        let decisions = z.gather(width, |variant, contrast| &sums[variant * width + contrast]);
+        Ok(contrasts.scores(&(decisions * SHARPNESS)))
     }
 }
 
 impl Classifier for SvmModel {
     fn scores(&self, x: ArrayView2<'_, f64>) -> Result<Array2<f64>, InputError> {
-        check::columns(x.ncols(), self.0.scaler.columns())?;
-        block::map_rows(x, self.0.contrasts.width(), |block| self.block_scores(block))
+        block::map_rows(x, |block| self.block_scores(block))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_mean_of_machines_averages_their_decisions_and_shares_their_vectors() {
+        let x = Array2::from_shape_fn((40, 2), |(row, column)| (row * (3 + column) % 41) as f64);
+        let classes = Vec::from_iter((0..40).map(|row| usize::from(row % 4 == 0)));
+        let [a, b] =
+            [1, 2].map(|seed| Svm::default().bags(1).seed(seed).fit(&x, &classes).unwrap());
+        let mean = SvmModel::mean(&[&a, &b]).unwrap();
+        let odds = |model: &SvmModel| {
+            model.scores(x.view()).unwrap().mapv(|score| (score / (1.0 - score)).ln())
+        };
+        approx::assert_abs_diff_eq!(odds(&mean), (odds(&a) + odds(&b)) / 2.0, epsilon = 1e-4);
+        assert!(mean.0.vectors.len() < a.0.vectors.len() + b.0.vectors.len());
     }
 }

@@ -1,9 +1,9 @@
 //! Sequential minimal optimisation, with the second-order choice of pairs (Fan, Chen and Lin 2005).
 
 use fearless_simd::{Level, dispatch};
-use ndarray::{ArrayView2, Axis};
+use ndarray::ArrayView2;
 
-use super::kernel::radial;
+use super::kernel::{self, Aligned, radial};
 use crate::members::block::{Block, Lanes, ROWS};
 
 const TOLERANCE: f32 = 1e-3;
@@ -11,19 +11,17 @@ const TOLERANCE: f32 = 1e-3;
 /// The kernel matrix of some rows. Each of its rows is worked out when first needed.
 pub(super) struct Gram<'a> {
     z: ArrayView2<'a, f64>,
-    blocks: Vec<Vec<Lanes>>,
+    blocks: Vec<Vec<Aligned>>,
     gamma: f32,
     rows: Vec<std::cell::OnceCell<Vec<Lanes>>>,
 }
 
 impl<'a> Gram<'a> {
     pub fn new(z: ArrayView2<'a, f64>, gamma: f32) -> Self {
-        let columns = |rows| {
-            Vec::from_iter(
-                Block::new(rows).columns.iter().map(|column| column.base.map(|z| z as f32)),
-            )
+        let columns = |first: usize| {
+            kernel::columns(&Block::new(z, first..z.nrows().min(first + ROWS), |z| z as f32), 0)
         };
-        let blocks = z.axis_chunks_iter(Axis(0), ROWS).map(columns).collect();
+        let blocks = (0..z.nrows()).step_by(ROWS).map(columns).collect();
         Self { z, blocks, gamma, rows: vec![Default::default(); z.nrows()] }
     }
 
