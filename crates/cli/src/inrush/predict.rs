@@ -113,8 +113,14 @@ fn alarm(schema: &Schema, row: &Assessment) -> &'static str {
         (true, true) => "model and coefficient",
         (true, false) => "model",
         (false, true) => "coefficient",
-        (false, false) if row.verdict() == Verdict::Unknown => "not raised (T not computed)",
-        (false, false) => "not raised",
+        // Nothing says which of several classes are hazards, so the model's may be one.
+        (false, false) if !schema.has_hazard() => "see prediction",
+        (false, false) => match (row.verdict() == Verdict::Unknown, row.novelties.is_empty()) {
+            (false, true) => "not raised",
+            (true, true) => "not raised (T not computed)",
+            (false, false) => "not raised (outside experience)",
+            (true, false) => "not raised (T not computed; outside experience)",
+        },
     }
 }
 

@@ -67,12 +67,38 @@ fn a_row_without_p_or_m_never_reads_as_within_the_limit() {
     let cases = (0..20)
         .map(|case| format!("1.{},{},{},{}\n", case % 7, 40 + case % 5, case % 2 * 9, case % 2));
     sandbox.write("cases.csv", format!("{header},inrush\n{}", cases.collect::<String>()));
-    sandbox.write("faces.csv", format!("{header}\n,42,0\n1.3,,0\n1.3,42,0\n"));
+    sandbox.write("faces.csv", format!("{header}\n,42,0\n1.3,,0\n1.3,42,0\n1.3,90,0\n1.3,,-5\n"));
     sandbox.ok(TRAIN);
     let said = sandbox.ok("inrush predict model.json faces.csv --out out.csv");
-    assert!(said.contains("not checked against the limit: 2"));
+    assert!(said.contains("not checked against the limit: 3"));
     let unchecked = "not raised (T not computed)";
-    assert_eq!(cells(&sandbox, "out.csv", "alarm"), [unchecked, unchecked, "not raised"]);
+    assert_eq!(
+        cells(&sandbox, "out.csv", "alarm"),
+        [
+            unchecked,
+            unchecked,
+            "not raised",
+            "not raised (outside experience)",
+            "not raised (T not computed; outside experience)"
+        ]
+    );
+}
+
+#[test]
+fn a_grade_never_reads_as_no_alarm() {
+    let sandbox = Sandbox::new();
+    let header = "water_pressure_mpa,aquiclude_thickness_m,throw";
+    let case = |case: usize| {
+        let grade = ["low", "middling", "high"][case % 3];
+        format!("1.{},{},{},{grade}\n", case % 7, 40 + case % 5, case % 3 * 9)
+    };
+    sandbox
+        .write("cases.csv", format!("{header},inrush\n{}", String::from_iter((0..30).map(case))));
+    sandbox.write("faces.csv", format!("{header}\n1.3,42,18\n1.3,20,0\n"));
+    sandbox.ok(TRAIN);
+    sandbox.ok("inrush predict model.json faces.csv --out out.csv");
+    assert_eq!(cells(&sandbox, "out.csv", "prediction")[0], "high");
+    assert_eq!(cells(&sandbox, "out.csv", "alarm"), ["see prediction", "coefficient"]);
 }
 
 #[test]
