@@ -31,8 +31,8 @@ impl fmt::Display for Verdict {
 /// The interval starts as the paired bootstrap of [`OutOfFold::difference`], which knows nothing of
 /// the training sets' overlap. Its longer arm is taken on both sides, and widened twice: by
 /// √(1/r + k/(k − 1)) for r passes of k folds, which is the correction of Nadeau and Bengio (2003)
-/// as a ratio, and by Student's t over the normal quantile, for the smallest class or the groups.
-/// An arm is never shorter than one over that number: agreeing on a few cases is not being equal.
+/// as a ratio, and by Student's t over the normal quantile, for the smallest class. An arm is never
+/// shorter than one over that class's cases, or over the groups: agreeing on a few is not being equal.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Difference {
     /// The difference and its interval.
@@ -53,10 +53,9 @@ impl Difference {
     ) -> Self {
         let Estimate { value, low, high } = first.difference(second, metric);
         let counts = cases.class_counts().into_iter().filter(|&count| count > 0);
-        let independent = counts.fold(cases.group_count(), usize::min);
-        let reach =
-            (value - low).max(high - value) * overlap(folds) * student(independent.max(2) - 1);
-        let reach = reach.max(1.0 / independent as f64);
+        let smallest = counts.min().unwrap_or(0);
+        let reach = (value - low).max(high - value) * overlap(folds) * student(smallest.max(2) - 1);
+        let reach = reach.max(1.0 / smallest.min(cases.group_count()) as f64);
         let (low, high) = ((value - reach).max(-1.0), (value + reach).min(1.0));
         let verdict = match (low > 0.0, high < 0.0) {
             (true, _) => Verdict::Better,

@@ -210,6 +210,10 @@ impl Cases {
         Ok(splits)
     }
 
+    pub(crate) fn twins(&self) -> &[usize] {
+        &self.twins
+    }
+
     pub(crate) fn groups(&self) -> &[usize] {
         &self.groups
     }

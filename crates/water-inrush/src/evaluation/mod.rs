@@ -2,6 +2,7 @@
 
 mod baseline;
 mod importance;
+mod interval;
 mod metric;
 mod out_of_fold;
 
@@ -13,8 +14,9 @@ use serde::Serialize;
 
 pub use baseline::Baseline;
 pub use importance::Importance;
+pub use interval::Estimate;
 pub use metric::Metric;
-pub use out_of_fold::{Estimate, OutOfFold, Predictions};
+pub use out_of_fold::{OutOfFold, Predictions};
 
 use crate::coefficient::{Coefficient, Verdict};
 use crate::{Cases, Error, Giveaway, InrushModel, Recipe};
@@ -155,7 +157,7 @@ impl Recipe {
         let mut notes = cases.notes().to_vec();
         notes.extend(baseline::note(cases));
         if cases.group_count() < cases.count().min(10) {
-            notes.push(format!("there are only {} groups, so the intervals understate how much a new group may differ", cases.group_count()));
+            notes.push(format!("there are only {} groups, so the intervals are wide and rough; they are for the mean over many groups, and one new group may differ more", cases.group_count()));
         }
         Ok(Evaluation {
             method: self.method.name(),

@@ -1,14 +1,11 @@
 use std::collections::BTreeMap;
-use std::fmt;
 use std::sync::OnceLock;
 
 use inrush_fault_core::{Folds, InputError, Progress, Split, check, seed, stats};
 use ndarray::Array2;
-use rand::RngExt;
-use rand_distr::{Exp1, StandardNormal};
 use rayon::prelude::*;
-use serde::Serialize;
 
+use super::interval::{Bootstrap, Estimate};
 use super::metric::{Metric, Pass, Values, Weights};
 use crate::{Cases, Error};
 
@@ -49,36 +46,13 @@ impl Predictions {
     }
 }
 
-/// A measured figure with its 95% interval.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-pub struct Estimate {
-    /// The figure, averaged over the passes.
-    pub value: f64,
-    /// The lower end of the interval.
-    pub low: f64,
-    /// The upper end of the interval.
-    pub high: f64,
-}
-
-impl Estimate {
-    fn new(value: f64, draws: impl Iterator<Item = f64> + Clone) -> Self {
-        let end = |share| stats::quantile(draws.clone(), share).unwrap_or(value);
-        Self { value, low: end(0.025).min(value), high: end(0.975).max(value) }
-    }
-}
-
-impl fmt::Display for Estimate {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{:.3} ({:.3} to {:.3})", self.value, self.low, self.high)
-    }
-}
-
 /// Every case's prediction by a model that never saw it, in each pass of a cross-validation.
 ///
-/// The intervals come from a Bayesian bootstrap over the cases, or over their groups, so more
-/// passes do not narrow them. Each draw measures one pass, which adds the luck of the split, and
+/// The intervals come from a Bayesian bootstrap over the cases, so more passes
+/// do not narrow them. Each draw measures one pass, which adds the luck of the split, and
 /// gives each class half an imagined success and half a failure (Jeffreys' prior), so that ten
-/// hits out of ten do not read as certainty.
+/// hits out of ten do not read as certainty. Cases in groups get a second bootstrap, over the
+/// groups and widened if they are few, and the interval spans both.
 ///
 /// ```
 /// use inrush_fault_water_inrush::members::Logistic;
@@ -98,12 +72,12 @@ impl fmt::Display for Estimate {
 #[derive(Clone, Debug)]
 pub struct OutOfFold {
     truth: Vec<usize>,
-    groups: Vec<usize>,
+    bootstraps: Vec<Bootstrap>,
     /// The number of cases in each class.
     counts: Vec<usize>,
     seed: u64,
     passes: Vec<Pass>,
-    draws: OnceLock<Vec<Values>>,
+    draws: OnceLock<Vec<Vec<Values>>>,
 }
 
 impl OutOfFold {
@@ -152,7 +126,7 @@ impl OutOfFold {
         let passes = passes.into_iter().map(|pass| Pass::new(pass, &truth)).collect();
         Self {
             truth,
-            groups: cases.groups().to_vec(),
+            bootstraps: Bootstrap::all(cases),
             counts: cases.class_counts(),
             seed,
             passes,
@@ -187,7 +161,11 @@ impl OutOfFold {
 
     /// [`value`](Self::value) with its interval.
     pub fn estimate(&self, metric: Metric) -> Estimate {
-        Estimate::new(self.value(metric), self.draws().iter().map(|draw| draw[metric as usize]))
+        let value = self.value(metric);
+        let intervals = self.bootstraps.iter().zip(self.draws()).map(|(bootstrap, draws)| {
+            bootstrap.interval(value, draws.iter().map(|draw| draw[metric as usize]))
+        });
+        Estimate::spanning(value, intervals, 0.0)
     }
 
     /// The estimate of every metric.
@@ -197,37 +175,33 @@ impl OutOfFold {
 
     /// This metric minus that of `other`. The interval is paired if both used the same cases and folds.
     pub fn difference(&self, other: &Self, metric: Metric) -> Estimate {
-        let draws = self
-            .draws()
-            .iter()
-            .zip(other.draws())
-            .map(|(a, b)| a[metric as usize] - b[metric as usize]);
-        Estimate::new(self.value(metric) - other.value(metric), draws)
+        let value = self.value(metric) - other.value(metric);
+        let paired = self.bootstraps.iter().zip(self.draws()).zip(other.draws());
+        let intervals = paired.map(|((bootstrap, ours), theirs)| {
+            let draws =
+                ours.iter().zip(theirs).map(|(a, b)| a[metric as usize] - b[metric as usize]);
+            bootstrap.interval(value, draws)
+        });
+        Estimate::spanning(value, intervals, -1.0)
     }
 
     fn even_weights(&self) -> Weights {
         Weights { cases: vec![1.0; self.truth.len()], imagined: vec![[0.0; 2]; self.counts.len()] }
     }
 
-    fn draws(&self) -> &[Values] {
-        let draw = |draw: usize| {
-            let rng = &mut seed::stream(!self.seed, draw as u64);
-            let of_group: Vec<f64> = (0..=self.groups.iter().copied().max().unwrap_or(0))
-                .map(|_| rng.sample(Exp1))
-                .collect();
-            // Half the square of a normal is Gamma(½), the weight of half a case.
-            let mut half = || rng.sample::<f64, _>(StandardNormal).powi(2) / 2.0;
-            let imagined = self
-                .counts
-                .iter()
-                .map(|&count| if count > 0 { [half(), half()] } else { [0.0; 2] })
-                .collect();
-            let cases = self.groups.iter().map(|&group| of_group[group]).collect();
-            self.passes[draw % self.passes.len()].measure(&self.truth, &Weights { cases, imagined })
+    /// The metrics of each draw of each bootstrap.
+    fn draws(&self) -> &[Vec<Values>] {
+        let of_bootstrap = |bootstrap: &Bootstrap| {
+            let draw = |draw: usize| {
+                let weights =
+                    bootstrap.weights(&self.counts, &mut seed::stream(!self.seed, draw as u64));
+                self.passes[draw % self.passes.len()].measure(&self.truth, &weights)
+            };
+            (0..DRAWS).into_par_iter().map(draw).collect()
         };
         // Threads inside `get_or_init` could steal a task that waits for this same cell.
         self.draws.get().unwrap_or_else(|| {
-            let draws = (0..DRAWS).into_par_iter().map(draw).collect();
+            let draws = self.bootstraps.iter().map(of_bootstrap).collect();
             self.draws.get_or_init(|| draws)
         })
     }

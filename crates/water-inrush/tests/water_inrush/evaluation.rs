@@ -2,13 +2,15 @@ use approx::assert_abs_diff_eq;
 use inrush_fault_core::metrics::{Confusion, Curves};
 use inrush_fault_core::{seed, stats};
 use inrush_fault_water_inrush::{
-    CaseReader, Cases, Error, Folds, InrushModel, Metric, OutOfFold, Predictions, Progress,
+    CaseReader, Cases, Error, Estimate, Folds, InrushModel, Metric, OutOfFold, Predictions,
+    Progress,
 };
-use ndarray::{Array2, Axis, concatenate};
+use ndarray::{Array2, Axis, concatenate, s};
 use proptest::prelude::*;
+use rand::RngExt;
 use rand::seq::SliceRandom;
 
-use crate::{cloud_cases, clouds, history, linear, memoriser};
+use crate::{cloud_cases, clouds, history, linear, memoriser, table};
 
 #[test]
 fn shuffled_labels_score_as_chance() {
@@ -94,6 +96,39 @@ fn the_intervals_cover_the_truth_about_as_often_as_they_say() {
         (estimate.low..=estimate.high).contains(&Confusion::new(&truth, &alarms).unwrap().g_mean())
     });
     assert!(covered.count() >= 53);
+}
+
+/// The recall of a rule that finds each mine's ten hazard cases with that mine's chance.
+fn recall_of_mines(chances: &[f64], draw: u64, reader: CaseReader) -> Estimate {
+    let rng = &mut seed::stream(draw, 0);
+    let row = |case: usize| {
+        let (mine, hazard) = (case / 12, case % 12 < 10);
+        let alarm = u8::from(hazard && rng.random_bool(chances[mine]));
+        format!("{alarm},{case}.5,m{mine},{}\n", u8::from(hazard))
+    };
+    let rows = String::from_iter((0..12 * chances.len()).map(row));
+    let cases = reader.read(&table(&format!("alarm,depth,mine,inrush\n{rows}"))).unwrap();
+    let echo = |_: &Cases, test: &Cases, _| {
+        let alarms = test.values().slice_move(s![.., ..1]);
+        Ok::<_, Error>(Predictions::from(concatenate![Axis(1), 1.0 - &alarms, alarms]))
+    };
+    OutOfFold::new(&cases, &Folds::stratified(2), Progress::NONE, echo)
+        .unwrap()
+        .estimate(Metric::Recall)
+}
+
+#[test]
+fn the_intervals_of_a_few_groups_cover_the_truth_and_are_never_narrower_than_without() {
+    let reader = CaseReader::new("inrush");
+    let covered = (0..60).filter(|&draw| {
+        let rng = &mut seed::stream(draw, 1);
+        let chances = [(); 4].map(|()| rng.random_range(0.3..1.0));
+        let [grouped, plain] = [reader.clone().group("mine"), reader.clone()]
+            .map(|reader| recall_of_mines(&chances, draw, reader));
+        assert!(grouped.low <= plain.low && plain.high <= grouped.high);
+        (grouped.low..=grouped.high).contains(&0.65)
+    });
+    assert!(covered.count() >= 55);
 }
 
 #[test]
