@@ -188,7 +188,8 @@ impl PickFile {
         let Some((scale, unit)) = unit_of(&different).or_else(|| unit_of(&all)) else {
             return Err(Error::Mismatch(format!(
                 "{} runs from {low} to {high}, but the survey from {time}; give the horizon as two-way time in \
-                 milliseconds or seconds or, if the survey's headers are wrong, give --start-ms or --interval-ms",
+                 milliseconds or seconds, name its columns with --horizon-columns or, if the survey's headers are \
+                 wrong, give --start-ms or --interval-ms",
                 self.path.display()
             )));
         };

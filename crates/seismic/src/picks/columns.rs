@@ -3,14 +3,12 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use inrush_fault_core::geometry::Point;
-use inrush_fault_core::stats;
 use inrush_fault_io::fold_name;
 
+use super::pairs::two_places;
 use super::sheet::Sheet;
 use super::{Names, Pick, PickFile, PickFormat, PickReader, Role, roles, unless_null};
 use crate::Error;
-use crate::placement::{Fix, Lattice};
 
 /// The row that ends a polygon.
 const END_OF_POLYGON: f64 = 999.0;
@@ -180,7 +178,7 @@ fn unnamed_roles(sheet: &Sheet<'_>, file: &mut PickFile) -> Vec<Role> {
     let mut roles = Vec::from_iter(is_name.then_some(Role::Name));
     let numbers = |column| sheet.numbers(&file.path, roles.len() + column).ok();
     let pairs = (sheet.width >= roles.len() + 5)
-        .then(|| two_places([numbers(0)?, numbers(1)?, numbers(2)?, numbers(3)?]));
+        .then(|| two_places([numbers(0)?, numbers(1)?, numbers(2)?, numbers(3)?], numbers(4)));
     match pairs.flatten() {
         Some(four) => roles.extend(four),
         None => {
@@ -198,36 +196,6 @@ fn unnamed_roles(sheet: &Sheet<'_>, file: &mut PickFile) -> Vec<Role> {
     }
     roles.truncate(sheet.width);
     roles
-}
-
-/// The roles of four columns, if one pair is line numbers and the other their coordinates.
-fn two_places(columns: [Vec<f64>; 4]) -> Option<[Role; 4]> {
-    let [a, b, c, d] = &columns;
-    let pairs: Vec<_> =
-        (0..a.len()).map(|row| (Point::new(a[row], b[row]), Point::new(c[row], d[row]))).collect();
-    let ratios =
-        pairs.windows(2).map(|rows| rows[0].1.distance(rows[1].1) / rows[0].0.distance(rows[1].0));
-    let ratio = stats::median(ratios.clone())?;
-    let whole = |pair: [&Vec<f64>; 2]| pair.into_iter().flatten().all(|value| value.fract() == 0.0);
-    let lines_first = if whole([a, b]) == whole([c, d]) { ratio > 1.0 } else { whole([a, b]) };
-    let fix = |&(first, second): &(Point, Point)| -> Fix {
-        if lines_first { ([first.x, first.y], second) } else { ([second.x, second.y], first) }
-    };
-    // Picks along one line fit no lattice, but their two pairs still move in step.
-    let in_step = ratio > 0.0
-        && 5 * ratios.filter(|found| (found / ratio - 1.0).abs() < 0.15).count()
-            >= 4 * (pairs.len() - 1);
-    // The times and the numbers of even fault sticks fit one too, but not with the shape of a bin.
-    let has_bins = |lattice: Lattice| {
-        let [a, b] = [lattice.row_step, lattice.column_step].map(|step| step.x.hypot(step.y));
-        a.max(b) < 9.0 * a.min(b)
-    };
-    let agree = in_step
-        || Lattice::through(&pairs.iter().map(fix).collect::<Vec<_>>()).is_some_and(has_bins);
-    agree.then_some(match lines_first {
-        true => [Role::Inline, Role::Crossline, Role::X, Role::Y],
-        false => [Role::X, Role::Y, Role::Inline, Role::Crossline],
-    })
 }
 
 fn split_polygons(file: &mut PickFile) {

@@ -6,11 +6,16 @@ use inrush_fault_core::stats;
 use super::{Pick, PickFile};
 use crate::{Error, Grid, Numbering, Survey};
 
+/// The place of a zone's number in an easting.
+const ZONE: f64 = 1e6;
+
 /// A way to find picks on a grid.
 #[derive(Clone, Copy)]
 pub(crate) struct Frame<'a> {
     grid: &'a Grid,
     key: Key,
+    /// What is added to an easting to give it the zone prefix of the survey's, or none.
+    prefix: f64,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -37,10 +42,13 @@ impl<'a> Frame<'a> {
         let one_line = picks
             .iter()
             .all(|pick| pick.lines[0].is_nan() || unnumbered && pick.lines[0] == picks[0].lines[0]);
-        let lines =
-            Self { grid, key: if one_line && grid.is_line() { Key::Trace } else { Key::Lines } };
+        let lines = Self {
+            grid,
+            key: if one_line && grid.is_line() { Key::Trace } else { Key::Lines },
+            prefix: 0.0,
+        };
         let [map, swapped_map, swapped_lines] =
-            [Key::Map, Key::SwappedMap, Key::SwappedLines].map(|key| Self { grid, key });
+            [Key::Map, Key::SwappedMap, Key::SwappedLines].map(|key| Self { key, ..lines });
         let sample = || picks.iter().step_by(picks.len() / 20_000 + 1);
         let hits = |frame: Self| sample().filter(|pick| frame.bin(pick).is_some()).count();
         let (by_lines, by_map) = (hits(lines), hits(map));
@@ -79,15 +87,34 @@ impl<'a> Frame<'a> {
         if by_lines > 0 {
             return Ok(lines);
         }
-        if hits(swapped_map) > 0 {
-            notes.push(
-                "its x is the survey's northing and its y the easting, so they are swapped".into(),
-            );
-            return Ok(swapped_map);
+        let rezoned = [map, swapped_map].into_iter().filter_map(|frame| frame.rezoned(sample()));
+        if let Some(frame) = [swapped_map].into_iter().chain(rezoned).find(|&frame| hits(frame) > 0)
+        {
+            notes.extend((frame.key == Key::SwappedMap).then(|| {
+                "its x is the survey's northing and its y the easting, so they are swapped".into()
+            }));
+            notes.extend((frame.prefix != 0.0).then(|| {
+                let (zone, done) = (
+                    frame.prefix.abs() / ZONE,
+                    if frame.prefix > 0.0 { "added" } else { "removed" },
+                );
+                format!("the zone prefix {zone} is {done} to match the survey's eastings")
+            }));
+            return Ok(frame);
         }
         Err(mismatch(
             "they do not overlap, so check that they belong together, or give --line-bytes or --horizon-columns",
         ))
+    }
+
+    /// This frame for eastings that have a Gauss-Krüger zone's number before them where the survey's
+    /// have none, or the reverse.
+    fn rezoned<'p>(self, picks: impl Iterator<Item = &'p Pick>) -> Option<Self> {
+        let theirs = stats::median(picks.map(|pick| self.coordinates(pick)[0]))?;
+        let zones = [self.grid.point(0.0, 0.0)?.x, theirs].map(|easting| (easting / ZONE).floor());
+        let is_zone = |zone: &f64| (13.0..=45.0).contains(zone);
+        (zones.contains(&0.0) && zones.iter().any(is_zone))
+            .then_some(Self { prefix: ZONE * (zones[0] - zones[1]), ..self })
     }
 
     fn agrees_with<'p>(self, other: Self, picks: impl Iterator<Item = &'p Pick>) -> bool {
@@ -107,8 +134,8 @@ impl<'a> Frame<'a> {
             Key::SwappedLines => [pick.lines[1], pick.lines[0]],
             Key::Trace if along_inline => [self.grid.inlines.first.into(), pick.lines[1]],
             Key::Trace => [pick.lines[1], self.grid.crosslines.first.into()],
-            Key::Map => pick.xy,
-            Key::SwappedMap => [pick.xy[1], pick.xy[0]],
+            Key::Map => [pick.xy[0] + self.prefix, pick.xy[1]],
+            Key::SwappedMap => [pick.xy[1] + self.prefix, pick.xy[0]],
         }
     }
 

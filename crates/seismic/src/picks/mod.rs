@@ -2,6 +2,7 @@
 
 mod columns;
 mod frame;
+mod pairs;
 mod roles;
 mod sheet;
 mod summary;
