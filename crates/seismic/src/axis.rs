@@ -34,8 +34,8 @@ impl Axis {
     /// The index of the line `number`, if there is one.
     pub fn index(self, number: i32) -> Option<usize> {
         let position = self.position(number.into());
-        let on_line = position.fract() == 0.0 && (0.0..self.len as f64).contains(&position);
-        on_line.then_some(position as usize)
+        let index = position as usize;
+        (index as f64 == position && index < self.len).then_some(index)
     }
 
     /// Where `number` falls, in lines from the first. It may lie between lines or beyond them.

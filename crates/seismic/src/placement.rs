@@ -45,12 +45,15 @@ impl Lattice {
 
     fn least_squares<'a>(fixes: impl Iterator<Item = &'a Fix> + Clone) -> Option<Self> {
         let terms = fixes.map(|&([row, column], point)| [row, column, point.x, point.y]);
-        let mean = |k: usize| stats::mean(terms.clone().map(|term| term[k]));
-        let centre = [mean(0)?, mean(1)?, mean(2)?, mean(3)?];
+        let (count, sums) = terms.clone().fold((0.0, [0.0; 4]), |(count, sums), term| {
+            (count + 1.0, std::array::from_fn(|k| sums[k] + term[k]))
+        });
+        let centre = sums.map(|sum| sum / count);
         let mut moments = [[0.0; 4]; 2];
         for term in terms {
-            for (a, b) in ndarray::indices((2, 4)) {
-                moments[a][b] += (term[a] - centre[a]) * (term[b] - centre[b]);
+            let gaps: [f64; 4] = std::array::from_fn(|k| term[k] - centre[k]);
+            for (moments, gap) in moments.iter_mut().zip(gaps) {
+                *moments = std::array::from_fn(|k| moments[k] + gap * gaps[k]);
             }
         }
         let [[rr, rc, rx, ry], [_, cc, cx, cy]] = moments;

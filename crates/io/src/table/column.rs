@@ -58,8 +58,13 @@ impl<'a> Column<'a> {
     ///
     /// Stray words do not make it a column of text; [`numbers`](Self::numbers) reports them.
     pub fn is_numeric(self) -> bool {
-        let (numbers, words): (Vec<_>, Vec<_>) =
-            self.texts().flatten().partition(|cell| looks_numeric(cell));
+        let (mut numbers, mut words) = (Vec::new(), Vec::new());
+        for cell in self.texts().flatten() {
+            if looks_numeric(cell) { &mut numbers } else { &mut words }.push(cell);
+            if 2 * numbers.len() >= self.table.row_count() {
+                return true;
+            }
+        }
         if numbers.len() >= words.len() || numbers.is_empty() {
             return numbers.len() >= words.len();
         }
@@ -109,11 +114,8 @@ impl<'a> Column<'a> {
 
     /// The cells to carry into an output table: as written, but with decimal commas as points.
     pub fn carried(self) -> Vec<Cell<'a>> {
-        let numbers = if self.cells().any(|cell| cell.contains(',')) {
-            self.numbers().unwrap_or_default()
-        } else {
-            Vec::new()
-        };
+        let numbers =
+            if self.has_comma() { self.numbers().unwrap_or_default() } else { Vec::new() };
         let carry = |(row, cell): (usize, &'a str)| match numbers.get(row) {
             Some(&value) if !value.is_nan() => Cell::Number(value),
             _ => Cell::from(cell),
@@ -160,6 +162,10 @@ impl<'a> Column<'a> {
         }
     }
 
+    fn has_comma(self) -> bool {
+        self.table.has_comma && self.cells().any(|cell| cell.contains(','))
+    }
+
     /// The cells that have a say in the decimal mark.
     fn witnesses(self) -> impl Iterator<Item = &'a str> {
         let cells = self.cells().map(|cell| cell.trim_end_matches(PERCENT));
@@ -174,14 +180,13 @@ impl<'a> Column<'a> {
                 .shown_mark
                 .get_or_init(|| DecimalMark::shown_by(table.columns().flat_map(Column::witnesses)))
         };
-        let has_comma = |column: Column<'_>| column.cells().any(|cell| cell.contains(','));
         table.chosen_mark.or_else(|| {
             // One cell that needs a point settles the usual column without a count.
             let needs_point = |cell| {
                 parse_number(cell, DecimalMark::Comma).is_none()
                     && cell.parse::<f64>().is_ok_and(f64::is_finite)
             };
-            if has_comma(self) {
+            if self.has_comma() {
                 DecimalMark::shown_by(self.witnesses()).or_else(of_table)
             } else if self.cells().filter(|cell| cell.contains('.')).any(needs_point) {
                 Some(DecimalMark::Point)

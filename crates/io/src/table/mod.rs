@@ -43,6 +43,8 @@ pub struct Table {
     is_workbook: bool,
     /// The mark that the table's cells show, found when first needed.
     shown_mark: OnceLock<Option<DecimalMark>>,
+    /// Whether any cell has a comma. Most tables have none, which spares a search of each column.
+    has_comma: bool,
     notes: Vec<String>,
 }
 
@@ -54,9 +56,12 @@ struct Row {
 
 impl Row {
     fn cell(&self, place: usize) -> &str {
-        self.cells
-            .get(place)
-            .map_or("", |cell| cell.trim_matches(|c: char| c.is_whitespace() || is_invisible(c)))
+        let cell = self.cells.get(place).unwrap_or("");
+        let ends = [cell.as_bytes().first(), cell.as_bytes().last()];
+        if ends.into_iter().flatten().all(u8::is_ascii_graphic) {
+            return cell;
+        }
+        cell.trim_matches(|c: char| c.is_whitespace() || is_invisible(c))
     }
 
     /// The places that hold something.

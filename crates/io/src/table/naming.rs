@@ -51,6 +51,7 @@ pub(super) fn name_columns(
     Ok(Table {
         path: path.into(),
         columns,
+        has_comma: rows.iter().any(|row| row.cells.as_slice().contains(',')),
         rows,
         chosen_mark,
         is_workbook: false,

@@ -102,7 +102,11 @@ pub fn is_missing(cell: &str) -> bool {
     ];
     let is_number = cell.starts_with(|first: char| first.is_ascii_digit());
     let folded = || cell.chars().map(|character| narrow(character).to_ascii_lowercase());
-    !is_number && SPELLINGS.iter().any(|spelling| folded().eq(spelling.chars()))
+    !is_number
+        && match cell.is_ascii() {
+            true => SPELLINGS.iter().any(|spelling| cell.eq_ignore_ascii_case(spelling)),
+            false => SPELLINGS.iter().any(|spelling| folded().eq(spelling.chars())),
+        }
 }
 
 /// Whether a number is one of those that survey software writes for an unknown value.
@@ -112,6 +116,9 @@ pub(super) fn is_null_value(value: f64) -> bool {
 
 /// Whether a cell is a number, or a measurement with something attached, such as `3.2 MPa` or `<0.1`.
 pub(super) fn looks_numeric(cell: &str) -> bool {
+    if cell.starts_with(|first: char| first.is_ascii_alphabetic()) {
+        return false;
+    }
     if parse_either(cell).is_some() {
         return true;
     }

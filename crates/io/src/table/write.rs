@@ -1,5 +1,5 @@
 use std::borrow::Cow;
-use std::fmt::{self, Write};
+use std::fmt;
 use std::path::Path;
 
 use super::{DecimalMark, parse_number};
@@ -23,6 +23,17 @@ impl Cell<'_> {
         let scale = 10f64.powi(decimals);
         // Adding zero turns -0 into 0.
         Self::Number((value * scale).round() / scale + 0.0)
+    }
+
+    fn spelled<'s>(&'s self, digits: &'s mut zmij::Buffer) -> &'s str {
+        match self {
+            Self::Text(text) => text,
+            Self::Number(value) if value.is_nan() => "",
+            Self::Number(value) => {
+                let text = digits.format(*value);
+                text.strip_suffix(".0").unwrap_or(text)
+            }
+        }
     }
 }
 
@@ -52,13 +63,7 @@ impl<T: Into<Self>> From<Option<T>> for Cell<'_> {
 
 impl fmt::Display for Cell<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Text(text) => f.write_str(text),
-            Self::Number(value) if value.is_nan() => Ok(()),
-            Self::Number(value) => {
-                f.write_str(zmij::Buffer::new().format(*value).trim_end_matches(".0"))
-            }
-        }
+        f.write_str(self.spelled(&mut zmij::Buffer::new()))
     }
 }
 
@@ -85,13 +90,14 @@ fn delimited<'a>(
     rows: impl IntoIterator<Item = impl IntoIterator<Item = Cell<'a>>>,
 ) -> std::io::Result<Vec<u8>> {
     let mut writer = csv::WriterBuilder::new().delimiter(delimiter).from_writer(Vec::new());
-    let mut field = String::new();
+    let mut digits = zmij::Buffer::new();
     let mut write_row = |cells: &mut dyn Iterator<Item = Cell<'_>>| -> std::io::Result<()> {
         for cell in cells {
-            field.clear();
-            write!(field, "{}{cell}", if is_formula(&cell) { "'" } else { "" })
-                .map_err(std::io::Error::other)?;
-            writer.write_field(&field)?;
+            let text = cell.spelled(&mut digits);
+            match is_formula(&cell) {
+                true => writer.write_field(format!("'{text}"))?,
+                false => writer.write_field(text)?,
+            }
         }
         Ok(writer.write_record(None::<&[u8]>)?)
     };

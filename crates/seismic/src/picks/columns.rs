@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
+use inrush_fault_core::memory;
 use inrush_fault_io::fold_name;
 
 use super::pairs::two_places;
@@ -27,7 +28,8 @@ pub fn picks(path: &Path, sheet: &Sheet<'_>, options: &PickReader) -> Result<Pic
         None if roles::locates(&sheet.names) => named_roles(sheet, &mut file),
         None => unnamed_roles(sheet, &mut file),
     };
-    file.picks = vec![Pick::UNKNOWN; sheet.lines.len()];
+    file.picks = memory::room(sheet.lines.len());
+    file.picks.resize(sheet.lines.len(), Pick::UNKNOWN);
     for (column, &role) in roles.iter().enumerate() {
         fill(&mut file, sheet, column, role, roles.contains(&Role::Time))?;
     }
@@ -100,11 +102,10 @@ fn fill(
 
 /// Takes `column` for the numbers of sticks or lines, if it holds whole numbers in runs of rows.
 fn number_parts(file: &mut PickFile, sheet: &Sheet<'_>, column: usize) {
-    let cells = sheet.texts(column);
-    if column < 2 || cells.iter().any(|cell| cell.parse::<u32>().is_err()) {
+    if column < 2 || sheet.texts(column).any(|cell| cell.parse::<u32>().is_err()) {
         return;
     }
-    let keys: Vec<_> = file.picks.iter().map(|pick| pick.name).zip(cells).collect();
+    let keys: Vec<_> = file.picks.iter().map(|pick| pick.name).zip(sheet.texts(column)).collect();
     let runs = || keys.chunk_by(|a, b| a == b);
     let different = runs().map(|run| run[0]).collect::<BTreeSet<_>>().len();
     if different == runs().count() && 2 * different <= keys.len() {
@@ -126,7 +127,6 @@ fn named_roles(sheet: &Sheet<'_>, file: &mut PickFile) -> Vec<Role> {
     let is_text = |column: usize| {
         sheet
             .texts(column)
-            .iter()
             .all(|cell| cell.contains(char::is_alphabetic) && cell.parse::<f64>().is_err())
     };
     if let Some(column) = roles
@@ -138,7 +138,7 @@ fn named_roles(sheet: &Sheet<'_>, file: &mut PickFile) -> Vec<Role> {
     }
     // A column called just `fault` names faults, unless its only two values are a yes and a no.
     let is_label = |column: usize| {
-        let values: BTreeSet<_> = sheet.texts(column).into_iter().collect();
+        let values: BTreeSet<_> = sheet.texts(column).collect();
         matches!(&*fold_name(&sheet.names[column]), "fault" | "断层")
             && values.len() == 2
             && values.into_iter().any(says_no)
@@ -173,7 +173,6 @@ fn unnamed_roles(sheet: &Sheet<'_>, file: &mut PickFile) -> Vec<Role> {
     let is_name = sheet.width > 2
         && sheet
             .texts(0)
-            .iter()
             .all(|cell| cell.contains(char::is_alphabetic) && cell.parse::<f64>().is_err());
     let mut roles = Vec::from_iter(is_name.then_some(Role::Name));
     let numbers = |column| sheet.numbers(&file.path, roles.len() + column).ok();

@@ -2,7 +2,9 @@
 
 use std::path::Path;
 
+use inrush_fault_core::memory;
 use inrush_fault_io::{Column, DecimalMark, Table, TableReader, is_missing, parse_number};
+use rayon::prelude::*;
 
 use super::{content_lines, roles};
 use crate::Error;
@@ -86,10 +88,15 @@ impl<'a> Sheet<'a> {
             ));
         }
         let width = width.max(names.len());
-        let (mut cells, mut lines) = (Vec::new(), Vec::new());
+        // Few files have a cell in under four bytes.
+        let (mut cells, mut lines) = (memory::room((text.len() / 4).min(1 << 24)), Vec::new());
         for (number, line) in rows.skip_while(|row| row.0 < first) {
             let start = cells.len();
-            cells.extend(dialect.cells(line));
+            let is_plain = |byte: u8| matches!(byte, b' ' | b'\t' | b'+'..=b'9');
+            match dialect.delimiter {
+                None if line.bytes().all(is_plain) => cells.extend(line.split_ascii_whitespace()),
+                _ => cells.extend(dialect.cells(line)),
+            }
             let row = &cells[start..];
             // Between delimiters a cell can be empty, and a row can trail more of them.
             if row.len() < width || row[width..].iter().any(|cell| !cell.is_empty()) {
@@ -112,45 +119,42 @@ impl<'a> Sheet<'a> {
         })
     }
 
-    pub fn texts(&self, column: usize) -> Vec<&'a str> {
+    pub fn texts(&self, column: usize) -> Box<dyn Iterator<Item = &'a str> + '_> {
         match &self.source {
             Source::Table(table) => {
-                table.columns().skip(column).take(1).flat_map(|column| column.cells()).collect()
+                Box::new(table.columns().skip(column).take(1).flat_map(|column| column.cells()))
             }
             Source::Text { cells, .. } => {
-                cells.iter().skip(column).step_by(self.width).copied().collect()
+                Box::new(cells.iter().skip(column).step_by(self.width).copied())
             }
         }
     }
 
     /// A column's numbers, with NaN where a value is missing.
     pub fn numbers(&self, path: &Path, column: usize) -> Result<Vec<f64>, Error> {
-        let mark = match &self.source {
-            Source::Text { mark, .. } => *mark,
+        let (cells, mark) = match &self.source {
+            Source::Text { cells, mark } => (cells.get(column..).unwrap_or_default(), *mark),
             Source::Table(table) => {
-                return Ok(table
-                    .columns()
-                    .nth(column)
-                    .map(|column| column.numbers())
-                    .transpose()?
-                    .unwrap_or_default());
+                let numbers = table.columns().nth(column).map(|column| column.numbers());
+                return Ok(numbers.transpose()?.unwrap_or_default());
             }
         };
-        let number = |(cell, &line): (&str, &usize)| {
-            parse_number(cell, mark).or_else(|| is_missing(cell).then_some(f64::NAN)).ok_or_else(
-                || {
-                    let column =
-                        self.names.get(column).cloned().unwrap_or_else(|| (column + 1).to_string());
-                    let (value, problem) = (
-                        cell.chars().take(60).collect(),
-                        "is not a number; correct it or remove the row".into(),
-                    );
-                    inrush_fault_io::Error::Cell { path: path.into(), line, column, value, problem }
-                        .into()
-                },
-            )
+        // No cell parses as infinity, so that can mark the bad ones.
+        let number = |row: &[&str]| {
+            parse_number(row[0], mark)
+                .unwrap_or_else(|| if is_missing(row[0]) { f64::NAN } else { f64::INFINITY })
         };
-        self.texts(column).into_iter().zip(&self.lines).map(number).collect()
+        let numbers: Vec<_> = cells.par_chunks(self.width).with_min_len(4096).map(number).collect();
+        let Some(row) = numbers.iter().position(|number| number.is_infinite()) else {
+            return Ok(numbers);
+        };
+        Err(Error::from(inrush_fault_io::Error::Cell {
+            path: path.into(),
+            line: self.lines[row],
+            column: self.names.get(column).cloned().unwrap_or_else(|| (column + 1).to_string()),
+            value: cells[row * self.width].chars().take(60).collect(),
+            problem: "is not a number; correct it or remove the row".into(),
+        }))
     }
 }
 

@@ -52,12 +52,14 @@ impl PickSummary {
 impl PickFile {
     /// Describes the file. Two unnamed columns are shown as line numbers if they could be.
     pub fn summary(&self) -> PickSummary {
-        let range = |field: fn(&Pick) -> f64| stats::range(self.picks.iter().map(field));
+        let range = |field: fn(&Pick) -> f64, wanted: bool| {
+            wanted.then(|| stats::range(self.picks.iter().map(field))).flatten()
+        };
         let could_be_lines = self
             .picks
             .iter()
             .flat_map(|pick| pick.lines)
-            .all(|number| number.fract() == 0.0 && number.abs() < 1e5);
+            .all(|number| number.abs() < 1e5 && number == f64::from(number as i32));
         let (has_lines, has_xy) =
             (!self.unnamed_pair || could_be_lines, !self.unnamed_pair || !could_be_lines);
         let nodes = self.surface.iter().flat_map(|surface| &surface.values).copied();
@@ -67,13 +69,11 @@ impl PickFile {
             points: values.clone().count(),
             values: values.clone().filter(|value| !value.is_nan()).count(),
             names: self.names.clone(),
-            inlines: range(|pick| pick.lines[0]).filter(|_| has_lines),
-            crosslines: range(|pick| pick.lines[1]).filter(|_| has_lines),
-            x: range(|pick| pick.xy[0])
-                .filter(|_| has_xy)
+            inlines: range(|pick| pick.lines[0], has_lines),
+            crosslines: range(|pick| pick.lines[1], has_lines),
+            x: range(|pick| pick.xy[0], has_xy)
                 .or(self.surface.as_ref().map(|surface| surface.x.into())),
-            y: range(|pick| pick.xy[1])
-                .filter(|_| has_xy)
+            y: range(|pick| pick.xy[1], has_xy)
                 .or(self.surface.as_ref().map(|surface| surface.y.into())),
             z: stats::range(values),
             in_depth: self.in_depth,

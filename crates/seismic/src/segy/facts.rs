@@ -32,7 +32,7 @@ impl TraceFacts {
         let options = &file.options;
         let point = |bytes| point(header, bytes, options.coordinate_format);
         let extended = |bytes: [usize; 2], standard| {
-            let [x, y] = bytes.map(|byte| header.f64(byte));
+            let (x, y) = (header.f64(bytes[0]), header.f64(bytes[1]));
             if x.is_normal() || y.is_normal() { Point::new(x, y) } else { point(standard) }
         };
         let places = options.coordinate_bytes.map(|bytes| [point(bytes); 2]).unwrap_or_else(|| {
@@ -77,7 +77,7 @@ impl TraceFacts {
 /// The coordinates at `bytes`. The standard has integers, but some old systems wrote floats.
 fn point(header: Header<'_>, bytes: [usize; 2], format: Option<SampleFormat>) -> Point {
     let scalar = header.i16(trace::COORDINATE_SCALAR);
-    let exponents = bytes.map(|byte| header.i32(byte) >> 24 & 0x7f);
+    let exponents = [header.i32(bytes[0]) >> 24 & 0x7f, header.i32(bytes[1]) >> 24 & 0x7f];
     // As integers, both would be over 11,000 km.
     let are_floats = !matches!(scalar, -1000 | -10_000)
         && exponents.iter().all(|exponent| (0x42..0x4f).contains(exponent));
@@ -88,7 +88,8 @@ fn point(header: Header<'_>, bytes: [usize; 2], format: Option<SampleFormat>) ->
         None if exponents.iter().any(|&exponent| exponent >= 0x48) => SampleFormat::Ieee32,
         None => return Point::new(f64::NAN, f64::NAN),
     };
-    let [x, y] = bytes.map(|byte| scaled(header.number(byte, format), scalar));
+    let x = scaled(header.number(bytes[0], format), scalar);
+    let y = scaled(header.number(bytes[1], format), scalar);
     if (x + y).is_finite() { Point::new(x, y) } else { Point::default() }
 }
 

@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-use inrush_fault_core::Progress;
 use inrush_fault_core::geometry::Point;
+use inrush_fault_core::{Progress, memory};
 use ndarray::Array2;
 use serde::Serialize;
 
@@ -128,7 +128,9 @@ impl Binning {
             (point != Point::default() && !point.x.is_nan())
                 .then_some(([row as f64, column as f64], point))
         };
-        self.traces.indexed_iter().filter_map(place).collect()
+        let mut fixes = memory::room(self.filled);
+        fixes.extend(self.traces.indexed_iter().filter_map(place));
+        fixes
     }
 
     pub fn find(file: &SegyFile, scan: &Scan) -> Result<Self, Error> {
@@ -140,6 +142,10 @@ impl Binning {
         };
         let numbering = Numbering::Bytes(options.line_bytes.unwrap_or(trace::LINES));
         let stated = Self::new(numbering, scan, |trace| scan.traces[trace].lines);
+        let stated = match stated {
+            Some(cube) if cube.is_stacked() && !cube.is_path() => return Ok(cube),
+            other => other,
+        };
         let by_cdp = Self::new(Numbering::Cdp, scan, |trace| [1, scan.traces[trace].cdp])
             .filter(Self::is_stacked);
         let gathers = varies(|trace| if trace.junk { 0 } else { trace.offset });

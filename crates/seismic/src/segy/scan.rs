@@ -1,7 +1,7 @@
 //! One pass over a file, for what each trace's header says and whether the trace holds anything.
 
 use fearless_simd::{Level, dispatch};
-use inrush_fault_core::Progress;
+use inrush_fault_core::{Progress, memory};
 use rayon::prelude::*;
 
 use super::SegyFile;
@@ -43,14 +43,16 @@ fn sums(samples: &[f32]) -> [f64; 2] {
     const LANES: usize = 8;
     let (mut sum, mut squares) = ([0.0; LANES], [0.0; LANES]);
     let (whole, rest) = samples.as_chunks::<LANES>();
-    let mut last = [0.0; LANES];
-    last[..rest.len()].copy_from_slice(rest);
-    for chunk in whole.iter().chain([&last]) {
-        for lane in 0..LANES {
-            sum[lane] += f64::from(chunk[lane]);
-            squares[lane] += f64::from(chunk[lane]).powi(2);
+    let mut add = |chunk: &[f32]| {
+        for ((sum, squares), &sample) in sum.iter_mut().zip(&mut squares).zip(chunk) {
+            *sum += f64::from(sample);
+            *squares += f64::from(sample).powi(2);
         }
+    };
+    for chunk in whole {
+        add(chunk);
     }
+    add(rest);
     [sum.iter().sum(), squares.iter().sum()]
 }
 
@@ -82,10 +84,11 @@ impl Scan {
                 moments.add(Moments::of(samples));
                 TraceFacts::of(header, samples, file)
             });
-            (facts.collect::<Vec<_>>(), moments)
+            let mut traces = Vec::with_capacity(file.block_traces());
+            traces.extend(facts);
+            (traces, moments)
         })?;
-        let mut scan =
-            Self { traces: Vec::with_capacity(file.traces()), moments: Moments::default() };
+        let mut scan = Self { traces: memory::room(file.traces()), moments: Moments::default() };
         for (traces, moments) in blocks {
             scan.traces.extend(traces);
             scan.moments.add(moments);
