@@ -1,8 +1,6 @@
 use fearless_simd::{Level, Simd, dispatch, f32x16, prelude::*};
+pub use inrush_fault_core::product::LANES;
 use ndarray::ArrayView2;
-
-/// Rows are padded to a multiple of this many values: one cache line, and the widest vector.
-pub const LANES: usize = 16;
 
 /// A row-major matrix whose rows are whole, aligned vectors, so that no kernel has a remainder.
 #[derive(Debug)]

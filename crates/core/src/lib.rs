@@ -1,5 +1,5 @@
-//! What the `inrush-fault` crates share: input checks, seeds, progress, scaling, metrics, folds
-//! and plane geometry.
+//! What the `inrush-fault` crates share: input checks, seeds, progress, scaling, metrics, folds,
+//! plane geometry and SIMD kernels.
 //!
 //! Rows are samples. Classes are numbered from zero, and a two-class truth is a `bool` that is
 //! `true` for the class of interest.
@@ -26,6 +26,7 @@ mod macros;
 pub mod math;
 pub mod memory;
 pub mod metrics;
+pub mod product;
 mod progress;
 mod scaling;
 pub mod seed;

@@ -5,17 +5,13 @@
 
 use std::ops::Range;
 
-use fearless_simd::{Level, Simd, dispatch, f32x16, prelude::*};
+use inrush_fault_core::product::Product;
 use ndarray::{Array2, s};
 
 use super::image::Image;
 
-/// The channels that come out of a convolution are a multiple of this.
-pub const LANES: usize = 16;
-/// The rows of a product that are summed in registers.
-const TILE: usize = 6;
 /// The cells that are worked on while they are in the cache.
-const BLOCK: usize = 16 * TILE;
+const BLOCK: usize = 96;
 
 /// The shape of a convolution. Its weights have a row for each tap and input channel, then one of
 /// biases, and a column for each output channel.
@@ -24,6 +20,7 @@ pub struct Convolution {
     /// The rows and columns that it reads. Both are odd.
     pub taps: [usize; 2],
     pub inputs: usize,
+    /// A multiple of 16.
     pub outputs: usize,
 }
 
@@ -39,8 +36,7 @@ impl Convolution {
         let cells = out.values[body.start * width..body.end * width].chunks_exact_mut(width);
         cells.for_each(|cell| cell.copy_from_slice(biases));
         for (cells, patches, taps) in self.products(image) {
-            let sums = &mut out.values[cells];
-            accumulate::<false>(sums, width, patches, self.inputs, &weights[taps]);
+            self.product::<false>(patches, &weights[taps]).add_to(&mut out.values[cells]);
         }
         out.clear_blanks();
         out
@@ -51,7 +47,7 @@ impl Convolution {
         let (mut gradient, width) = (Array2::zeros(self.shape()), self.outputs);
         let sums = gradient.as_slice_mut().unwrap_or_default();
         for (cells, patches, taps) in self.products(image) {
-            accumulate::<true>(&mut sums[taps], width, patches, self.inputs, &slopes.values[cells]);
+            self.product::<true>(patches, &slopes.values[cells]).add_to(&mut sums[taps]);
         }
         let biases = &mut sums[(self.shape().0 - 1) * width..];
         for cell in slopes.values.chunks_exact(width) {
@@ -73,6 +69,15 @@ impl Convolution {
         back.apply(&mirrored, slopes)
     }
 
+    fn product<'a, const TRANSPOSED: bool>(
+        self,
+        patches: &'a [f32],
+        right: &'a [f32],
+    ) -> Product<'a, TRANSPOSED> {
+        let Self { inputs, outputs, .. } = self;
+        Product { left: patches, left_stride: inputs, right, stride: outputs, columns: outputs }
+    }
+
     /// For each block of cells and each row of taps: the values that come out, those read from
     /// the first cell's first tap on, and the weights.
     fn products(self, image: &Image) -> impl Iterator<Item = (Range<usize>, &[f32], Range<usize>)> {
@@ -86,54 +91,4 @@ impl Convolution {
             })
         })
     }
-}
-
-/// Adds `left · right` to `sums`, or `leftᵀ · right`. The rows of `left` start `stride` apart, and
-/// those of the others are `width` long.
-fn accumulate<const TRANSPOSED: bool>(
-    sums: &mut [f32],
-    width: usize,
-    left: &[f32],
-    stride: usize,
-    right: &[f32],
-) {
-    dispatch!(Level::new(), simd => {
-        for (tile, sums) in sums.chunks_mut(TILE * width).enumerate() {
-            let left = &left[tile * TILE * if TRANSPOSED { 1 } else { stride }..];
-            for column in (0..width).step_by(LANES) {
-                let rows = sums.len() / width;
-                let found = product::<_, TRANSPOSED>(simd, rows, left, stride, &right[column..], width);
-                for (row, found) in found.into_iter().enumerate().take(rows) {
-                    let sum = &mut sums[row * width + column..][..LANES];
-                    (found + f32x16::from_slice(simd, sum)).store_slice(sum);
-                }
-            }
-        }
-    });
-}
-
-/// One tile of a product. Only its first `rows` mean anything.
-#[inline(always)]
-fn product<S: Simd, const TRANSPOSED: bool>(
-    simd: S,
-    rows: usize,
-    left: &[f32],
-    stride: usize,
-    right: &[f32],
-    width: usize,
-) -> [f32x16<S>; TILE] {
-    let depth = right.len().div_ceil(width);
-    let mut lines = [&left[..depth]; TILE];
-    for (row, line) in lines.iter_mut().enumerate().filter(|_| !TRANSPOSED) {
-        *line = &left[row.min(rows - 1) * stride..][..depth];
-    }
-    let mut sums = [f32x16::splat(simd, 0.0); TILE];
-    for inner in 0..depth {
-        let across = f32x16::from_slice(simd, &right[inner * width..][..LANES]);
-        let down = if TRANSPOSED { &left[inner * stride..][..TILE] } else { &[] };
-        for (row, sum) in sums.iter_mut().enumerate() {
-            *sum = across.mul_add(if TRANSPOSED { down[row] } else { lines[row][inner] }, *sum);
-        }
-    }
-    sums
 }

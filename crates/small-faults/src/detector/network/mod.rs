@@ -9,6 +9,7 @@ mod tests;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
+use inrush_fault_core::product::LANES;
 use inrush_fault_core::{InputError, check};
 use ndarray::{Array2, Axis};
 use serde::{Deserialize, Serialize};
@@ -64,7 +65,7 @@ impl Network {
 
 pub fn check_widths(widths: [usize; 3]) -> Result<(), InputError> {
     widths.into_iter().try_for_each(|width| {
-        let sound = (1..=WIDEST).contains(&width) && width.is_multiple_of(convolution::LANES);
+        let sound = (1..=WIDEST).contains(&width) && width.is_multiple_of(LANES);
         check::parameter("widths", width, sound, "multiples of 16, up to 256")
     })
 }
