@@ -83,8 +83,11 @@ impl Scene {
             let centre = anywhere(draw);
             self.faults.push(draw.fault(centre, strike_deg, size, side_m));
         }
-        for _ in 0..count(draw, 1.1) {
-            let (width_m, cuts_coal) = (draw.log(20.0, 150.0), draw.chance(0.6));
+        // A line cannot show that a channel winds, so it needs more of them to learn from.
+        let (channels, widest_m) =
+            if is_line { (draw.log(0.8, 6.0), 30.0 * side_m) } else { (1.1, 150.0) };
+        for _ in 0..count(draw, channels) {
+            let (width_m, cuts_coal) = (draw.log(20.0, widest_m), draw.chance(0.6));
             self.channels.push(Channel {
                 through: anywhere(draw),
                 bearing_deg: draw.even(0.0, 360.0),

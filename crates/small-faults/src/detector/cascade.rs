@@ -12,7 +12,7 @@ use super::curves::{self, Curve};
 use super::fabric::Fabric;
 use super::features::{self, Profile};
 use super::inputs::{Background, Input, Slopes};
-use super::maps::{Maps, Spot, channel};
+use super::maps::{Maps, Spot, bin_within, channel};
 use super::network::Network;
 use super::scan::{self, Reading};
 use super::view::View;
@@ -115,9 +115,7 @@ impl Seam {
 impl Leads {
     /// The reading of the bin nearest to `at`, even if that is off the grid.
     pub fn reading(&self, at: Spot) -> Reading {
-        let nearest = |position: f32, len: usize| ((position + 0.5) as usize).min(len - 1);
-        self.readings
-            [(nearest(at.im, self.readings.nrows()), nearest(at.re, self.readings.ncols()))]
+        self.readings[bin_within(at, self.readings.dim())]
     }
 }
 

@@ -18,17 +18,32 @@ const POSSIBLE: f64 = 0.4;
 const LONGEST_GAP: usize = 5;
 /// The fewest points of a fault in a cube.
 const SHORTEST: usize = 8;
+/// Real reflections ripple by this many periods where no fault is. A line has no strike by which
+/// to tell a smaller step from a ripple, so its score is capped at that of a possible fault.
+const RIPPLE: f64 = 0.125;
+const RIPPLE_SCORE: f64 = 0.3;
+
+fn capped_scores(maps: &Maps, verdict: &Verdict) -> Vec<f64> {
+    let capped = |(&score, log_throw): (&f64, &f64)| {
+        if maps.line.is_some() && log_throw.exp() < RIPPLE {
+            score.min(RIPPLE_SCORE)
+        } else {
+            score
+        }
+    };
+    verdict.scores.iter().zip(&verdict.log_throws).map(capped).collect()
+}
 
 /// The score of each bin: the last stage's on the leads, and a fraction of the first's elsewhere.
 pub fn score_map(maps: &Maps, leads: &Leads, verdicts: &[Verdict]) -> Array2<f32> {
     let mut scores = Zip::from(&leads.readings)
         .and(&maps.bins)
         .map_collect(|reading, bin| 0.2 * chance(reading.ridge) + 0.0 * bin[0]);
-    for (point, &score) in leads
+    for (point, score) in leads
         .curves
         .iter()
         .zip(verdicts)
-        .flat_map(|(curve, verdict)| curve.path.iter().zip(&verdict.scores))
+        .flat_map(|(curve, verdict)| curve.path.iter().zip(capped_scores(maps, verdict)))
     {
         if let Some(bin) = maps.nearest(point.at).filter(|&bin| scores[bin] < score as f32) {
             scores[bin] = score as f32;
@@ -49,7 +64,11 @@ pub fn courses(
         .iter()
         .zip(verdicts)
         .map(|(curve, verdict)| {
-            (&curve.path, smoothed(&verdict.scores, 1.0), smoothed(&verdict.log_throws, 2.5))
+            (
+                &curve.path,
+                smoothed(&capped_scores(maps, verdict), 1.0),
+                smoothed(&verdict.log_throws, 2.5),
+            )
         })
         .collect();
     let strength = |scores: &[f64]| scores.iter().map(|score| score * score).sum::<f64>();

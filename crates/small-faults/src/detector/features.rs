@@ -9,11 +9,12 @@ use super::candidates::Element;
 use super::cascade::{Leads, Seam};
 use super::curves::{Curve, Meeting};
 use super::fabric::Fabric;
+use super::inputs::Background;
 use super::maps::{Maps, channel};
 use super::scan::{Reading, chance};
 
 /// The features of a point.
-pub const COUNT: usize = 80 + 2 * 3 * STEPS.len();
+pub const COUNT: usize = 85 + 2 * 3 * STEPS.len();
 
 /// The steps that are measured across a curve: the channel, and the bins to each side between which
 /// the dip of the flanks is taken.
@@ -61,6 +62,21 @@ impl<'a> Profile<'a> {
         self.beside(point, out);
         self.shared(point, out);
         self.leads.fabric.describe(&self.fabric, self.curve.path[point], out);
+        self.survey(out);
+    }
+
+    /// What says how far to trust each step. Coarse values keep the trees from knowing a survey by them.
+    fn survey(&self, out: &mut Vec<f32>) {
+        let Background { noise, bin_size } = self.seam.background;
+        let outer = noise[channel::OUTER..channel::MEASURED_TIMES].iter().copied();
+        let others = [
+            noise[channel::HIGH],
+            noise[channel::THICKNESS],
+            noise[channel::CLEANED],
+            outer.fold(f32::MAX, f32::min),
+        ];
+        out.extend(others.map(|other| (8.0 * (other / noise[channel::SEAM]).ln()).round()));
+        out.push(bin_size.map_or(f32::NAN, |size| (4.0 * size.ln()).round()));
     }
 
     fn span(&self, point: usize, back: usize, ahead: usize) -> Range<usize> {
@@ -77,10 +93,7 @@ impl<'a> Profile<'a> {
             self.curve.support[point],
         ]);
         out.extend([(reading.down * down.conj()).re, (reading.axis * (down * down).conj()).re]);
-        out.extend([
-            reading.log_throw,
-            reading.log_throw + self.seam.background.noise[channel::SEAM].ln(),
-        ]);
+        out.extend([reading.log_throw, reading.log_throw + (self.seam.throw_unit() as f32).ln()]);
         let levels = [channel::AMPLITUDE, channel::FREQUENCY, channel::INCOHERENCE];
         out.extend(
             levels.map(|index| maps.nearest(at).map_or(f32::NAN, |bin| maps.bins[bin][index])),

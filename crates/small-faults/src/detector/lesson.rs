@@ -1,56 +1,24 @@
 //! Teaches a network on simulated seams.
 
 use inrush_fault_core::{Progress, seed};
-use inrush_fault_seismic::synthetic::Simulation;
 use ndarray::{Array2, Axis, s};
 use rand::RngExt;
 use rand::seq::SliceRandom;
 use rayon::prelude::*;
 
-use super::candidates::Element;
 use super::inputs::{self, Input};
 use super::maps::{Spot, spot};
 use super::network::{Descent, Image, Network, Plan, Weights};
 use super::scan::{Reading, chance};
+use super::truth::{NEAR, Truth};
 use super::view::View;
 use crate::Error;
 
-/// How far from a fault, in bins, a point still counts as on it.
-pub const NEAR: f32 = 2.5;
 /// The standard deviation of the ridge that is drawn on a fault.
 const RIDGE: f32 = 1.1;
 /// The lessons in one step of descent.
 const BATCH: usize = 4;
 const RATE: f32 = 0.012;
-
-/// A point of a true fault.
-#[derive(Clone, Copy)]
-pub struct Truth {
-    pub fault: usize,
-    pub at: Spot,
-    pub down: Spot,
-    /// As in a [`Reading`].
-    pub log_throw: f32,
-}
-
-impl Truth {
-    /// `unit_ms` is the noise of the seam's slope.
-    pub fn of(simulation: &Simulation, unit_ms: f64) -> Vec<Self> {
-        let spot = |[row, column]: [f64; 2]| Spot::new(column as f32, row as f32);
-        let is_line = simulation.survey.grid().is_line();
-        let truths = simulation.traces.iter().map(|point| {
-            let (at, down) = (spot(point.position), spot(point.downthrown));
-            let (at, down) =
-                if is_line { (at.re.into(), down.re.signum().into()) } else { (at, down) };
-            Self { fault: point.fault, at, down, log_throw: (point.throw_ms / unit_ms).ln() as f32 }
-        });
-        truths.collect()
-    }
-
-    pub fn distance(self, at: Spot) -> f32 {
-        Element { at: self.at, down: self.down }.distance(at)
-    }
-}
 
 /// The inputs of a cube, or of one line in each row, and the faults in them.
 pub struct Lesson {
@@ -114,7 +82,7 @@ fn loss_slopes(reading: Reading, nearest: Option<(f32, Truth)>) -> Reading {
         return Reading { ridge, near: 0.5 * near, ..Reading::default() };
     };
     let height = (-0.5 * (distance / RIDGE).powi(2)).exp();
-    // Nearly the absolute error, so that throws misread by a whole cycle do not bias the rest.
+    // The slope of a `Robust` loss, as for the trees.
     let error = reading.log_throw - truth.log_throw;
     Reading {
         ridge: ridge - height,

@@ -2,19 +2,18 @@
 
 use std::ops::Range;
 
-use boosting::{Booster, Loss, Objective};
+use boosting::{Booster, Objective};
 use inrush_fault_core::{Progress, check, seed};
 use inrush_fault_seismic::synthetic::Scene;
-use ndarray::Axis;
 use rand::RngExt;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::cascade::{Cascade, Leads, Seam};
-use super::curves::Curve;
-use super::examples::Examples;
-use super::lesson::{self, Lesson, NEAR, Truth};
+use super::cascade::{Cascade, Seam};
+use super::examples::{Examples, Robust, point_examples};
+use super::lesson::{self, Lesson};
 use super::network::{self, Network, Plan};
+use super::truth::Truth;
 use super::{FaultDetector, Model};
 use crate::Error;
 
@@ -23,7 +22,7 @@ const LINE: [usize; 2] = [1, 384];
 /// The lines that have as many bins as a cube.
 const STACK: usize = 24;
 /// The network learns from this many scenes for each that the trees do.
-const SCENES_PER_TEST: usize = 8;
+const SCENES_PER_TEST: usize = 4;
 
 /// F1 on simulated surveys changes little from 0.35 to 0.5. Fainter traces are still shown as possible.
 const THRESHOLD: f64 = 0.4;
@@ -44,7 +43,7 @@ pub struct Pretraining {
 impl Default for Pretraining {
     fn default() -> Self {
         Self {
-            cubes: 10_000,
+            cubes: 15_000,
             lines: 24_000,
             widths: [32, 64, 64],
             passes: 16,
@@ -54,26 +53,8 @@ impl Default for Pretraining {
     }
 }
 
-/// Nearly the absolute error, so that throws misread by a whole cycle do not bias the rest.
-struct Robust;
-
-impl Robust {
-    const SCALE: f64 = 0.15;
-}
-
-impl Loss for Robust {
-    fn value(&self, margins: &[f64], target: f64) -> f64 {
-        Self::SCALE * (margins[0] - target).hypot(Self::SCALE)
-    }
-
-    fn derivatives(&self, margins: &[f64], target: f64, _: usize) -> (f64, f64) {
-        let weight = Self::SCALE / (margins[0] - target).hypot(Self::SCALE);
-        (weight * (margins[0] - target), weight)
-    }
-}
-
 impl Pretraining {
-    /// The 3D surveys that a network learns from: from 2 to 100,000. The trees learn from an eighth
+    /// The 3D surveys that a network learns from: from 2 to 100,000. The trees learn from a quarter
     /// as many others.
     pub fn cubes(self, cubes: usize) -> Self {
         Self { cubes, ..self }
@@ -193,7 +174,11 @@ impl Pretraining {
         let done = progress.counter("simulating surveys", scenes.len());
         let scenes = scenes.into_par_iter().map(|scene| {
             let seed = seed::derive(part, scene as u64);
-            let simulation = Scene::random(seed, rows, columns).simulate()?;
+            let mut random = Scene::random(seed, rows, columns);
+            if for_trees && !lines && scene % 4 == 0 {
+                lengthen_faults(&mut random);
+            }
+            let simulation = random.simulate()?;
             // Some real surveys have no coordinates.
             let bin_m = simulation
                 .survey
@@ -210,47 +195,14 @@ impl Pretraining {
     }
 }
 
+/// Coal seams hold faults that run very far for their throw. The network sees too little of one to
+/// tell it from a larger fault, so the trees must learn to.
+fn lengthen_faults(scene: &mut Scene) {
+    scene.faults.truncate(scene.faults.len().div_ceil(3));
+    scene.faults.iter_mut().for_each(|fault| fault.length_m *= 4.0);
+}
+
 /// The scenes that are held at one time, in about 1.5 GB.
 fn term_len(lines: bool) -> usize {
     5000 * if lines { STACK } else { 1 }
-}
-
-/// The examples for presence and for throw.
-fn point_examples(seam: &Seam, leads: &Leads, truths: &[Truth]) -> [Examples; 2] {
-    let (rows, log_throws) = seam.describe(&leads.curves, leads);
-    let errors = matches(&leads.curves, truths).into_iter().zip(log_throws);
-    let errors: Vec<_> =
-        errors.map(|(truth, log_throw)| Some(truth?.log_throw - log_throw)).collect();
-    let on: Vec<_> = (0..errors.len()).filter(|&point| errors[point].is_some()).collect();
-    let throw = Examples::new(
-        rows.select(Axis(0), &on),
-        errors.iter().flatten().map(|&error| (error, 1.0)),
-    );
-    [Examples::new(rows, errors.iter().map(|error| (f32::from(error.is_some()), 1.0))), throw]
-}
-
-/// The true point that each point of `curves` has found. The curves come strongest first, and one
-/// that runs beside an earlier one finds nothing there.
-fn matches(curves: &[Curve], truths: &[Truth]) -> Vec<Option<Truth>> {
-    let (mut claimed, mut found) = (vec![false; truths.len()], Vec::new());
-    for curve in curves {
-        let first = found.len();
-        for point in &curve.path {
-            let free = truths
-                .iter()
-                .zip(&claimed)
-                .filter(|(_, claimed)| !**claimed)
-                .map(|(&truth, _)| truth);
-            let near = free.filter(|truth| {
-                truth.distance(point.at) < NEAR && (truth.down * point.down.conj()).re.abs() > 0.7
-            });
-            found.push(near.min_by(|a, b| a.distance(point.at).total_cmp(&b.distance(point.at))));
-        }
-        for own in found[first..].iter().flatten() {
-            let beside =
-                |truth: &Truth| truth.fault == own.fault && (truth.at - own.at).norm_sqr() < 2.0;
-            claimed.iter_mut().zip(truths).for_each(|(claimed, truth)| *claimed |= beside(truth));
-        }
-    }
-    found
 }

@@ -10,8 +10,8 @@ use rand::seq::SliceRandom;
 use super::candidates::Element;
 use super::cascade::{Leads, Seam, Verdict};
 use super::examples::Examples;
-use super::lesson::NEAR;
-use super::maps::{Spot, spot};
+use super::maps::{Spot, bin_within, spot};
+use super::truth::NEAR;
 use super::{FaultDetector, Model, draw};
 use crate::{Agreement, DetectOptions, Detection, Error, LabelledSurvey};
 
@@ -168,7 +168,7 @@ fn refined(
         .rounds(60)
         .learning_rate(0.08)
         .max_depth(3)
-        .lambda(15.0)
+        .lambda(4.0)
         .min_child_weight(0.0);
     let trees = trees.column_sample(0.3).row_sample(0.7).seed(seed);
     let mut model = model.clone();
@@ -241,9 +241,8 @@ impl<'a> Study<'a> {
 
     /// The fold of the block at `at`, or of the nearest block if that is off the grid.
     fn fold(&self, at: Spot) -> Option<usize> {
-        let (rows, columns) = self.seam.maps.bins.dim();
-        let block = |position: f32, len: usize| ((position + 0.5) as usize).min(len - 1) / BLOCK;
-        self.folds.get(&(block(at.im, rows), block(at.re, columns))).copied()
+        let (row, column) = bin_within(at, self.seam.maps.bins.dim());
+        self.folds.get(&(row / BLOCK, column / BLOCK)).copied()
     }
 
     fn agreement(&self, model: &Model, verdicts: &[Verdict]) -> Result<Agreement, Error> {

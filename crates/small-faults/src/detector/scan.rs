@@ -19,7 +19,7 @@ const HALO: usize = 48;
 pub struct Reading {
     /// The log odds of a ridge that peaks on each fault.
     pub ridge: f32,
-    /// The log odds that a fault is [near](super::lesson::NEAR).
+    /// The log odds that a fault is [near](super::truth::NEAR).
     pub near: f32,
     /// The logarithm of its throw, in units of the noise of the seam's slope.
     pub log_throw: f32,

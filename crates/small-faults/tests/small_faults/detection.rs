@@ -26,15 +26,18 @@ fn a_planted_fault_comes_back_with_its_strike_side_and_throw() {
 
 #[test]
 fn throws_are_near_the_truth_on_faults_whose_tips_are_out_of_sight() {
-    let errors = [4.0, 6.0, 10.0].into_iter().zip(1..).map(|(throw_m, seed)| {
+    // One scene's statics alone can shift a throw by 2 m, so it is the mean that counts.
+    let scenes =
+        [4.0, 6.0, 10.0].into_iter().flat_map(|throw_m| (1..=8).map(move |seed| (throw_m, seed)));
+    let errors = scenes.map(|(throw_m, seed)| {
         let mut scene = Scene { seed, ..faulted(throw_m) };
         // The default dims the fault more than nine in ten do, which passes for more throw.
         scene.faults[0].damage_per_m = 0.015;
         let (simulation, detection) = run(&scene);
         Agreement::new(&detection, &simulation.labels).throw_error_m().unwrap()
     });
-    let errors: Vec<_> = errors.collect();
-    assert!(errors.iter().all(|&error_m| error_m < 1.5), "{errors:?}");
+    let mean_m = inrush_fault_core::stats::mean(errors).unwrap();
+    assert!(mean_m < 1.0, "{mean_m}");
 }
 
 #[test]
@@ -304,4 +307,39 @@ fn odd_surveys_give_a_result_or_an_error() {
             }
         }
     }
+}
+
+#[test]
+fn a_fault_on_a_line_keeps_its_side_and_throw_where_the_horizon_skips_a_cycle() {
+    let mut scene = Scene {
+        faults: vec![Fault::new(Point::new(500.0, 0.0), 0.0, 600.0, 8.0)],
+        ..unfaulted(1, 200)
+    };
+    scene.imaging.snr = 30.0;
+    let (simulation, plain) = run(&scene);
+    let cycle_ms = (1000.0 / plain.dominant_hz.unwrap()) as f32;
+    let mut picks = simulation.horizon.times_ms().to_owned();
+    picks.slice_mut(s![.., 101..]).mapv_inplace(|pick| pick - 0.85 * cycle_ms);
+    let skipped = detect(&simulation.survey, &Horizon::new(picks));
+    let [plain, skipped] = [&plain.faults[0], &skipped.faults[0]];
+    assert!(skipped.picks[0].column.abs_diff(100) <= 2, "{skipped:?}");
+    assert_eq!((plain.downthrown_side(), skipped.downthrown_side()), (Some("E"), Some("E")));
+    assert!((skipped.throw_m.unwrap() / plain.throw_m.unwrap() - 1.0).abs() < 0.3, "{skipped:?}");
+}
+
+#[test]
+fn a_step_the_size_of_a_ripple_on_a_line_is_only_a_possible_fault() {
+    let fault = |east_m, throw_m| Fault::new(Point::new(east_m, 0.0), 0.0, 600.0, throw_m);
+    let mut scene =
+        Scene { faults: vec![fault(750.0, 3.0), fault(1750.0, 14.0)], ..unfaulted(1, 200) };
+    // An eighth of this period is a throw of about 6 m.
+    (scene.imaging.snr, scene.imaging.peak_hz, scene.imaging.aperture_deg) = (40.0, 25.0, 45.0);
+    (scene.layout.bin_m, scene.layout.interval_ms, scene.layout.start_ms) = ([12.5; 2], 4.0, 0.0);
+    scene.imaging.smooth_statics_ms = 0.0;
+    let (_, detection) = run(&scene);
+    let near = |faults: &[inrush_fault_small_faults::Fault], column: usize| {
+        faults.iter().any(|fault| fault.picks[0].column.abs_diff(column) <= 3)
+    };
+    assert!(near(&detection.faults, 140) && !near(&detection.faults, 60));
+    assert!(near(&detection.possible_faults, 60));
 }

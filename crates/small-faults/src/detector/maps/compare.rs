@@ -1,6 +1,7 @@
 //! What a tile of windows says about each bin and its next neighbours.
 
 use std::f32::consts::TAU;
+use std::iter::once;
 use std::ops::Range;
 
 use ndarray::{Array2, ArrayView2, ArrayViewMut2};
@@ -98,14 +99,37 @@ impl Link {
         });
         let incoherence =
             [unlike(0), outer().map(unlike).sum::<f32>() / outer().count().max(1) as f32];
-        let shift = (rise * PER_PERIOD as f32).round().clamp(-24.0, 24.0) as isize;
         let skip = if rise.abs() > JUMP {
-            likeness(a.window, b.window, shift) - likeness(a.window, b.window, 0)
+            likeness(a.window, b.window, samples(rise)) - likeness(a.window, b.window, 0)
         } else {
             0.0
         };
         Self { delays, incoherence, skip }
     }
+
+    /// The link that a horizon would give had it not skipped by `rise`, so that a fault at the
+    /// skip keeps its side and throw.
+    fn unskipped(
+        self,
+        a: &Trace<'_>,
+        b: &Trace<'_>,
+        rise: f32,
+        recorded: impl Fn(isize) -> bool,
+    ) -> Self {
+        let (mut level, shift) = (*b.window, samples(rise));
+        for signal in [&mut level.full, &mut level.high] {
+            signal.rotate_right(shift.rem_euclid(LEN as isize) as usize);
+        }
+        let mut link = Self::new(a, &Trace::new(&level, once((&level, 0.0))), 0.0, recorded);
+        let times = link.delays.iter_mut().enumerate().filter(|time| time.0 != channel::THICKNESS);
+        times.for_each(|(_, delay)| *delay -= shift as f32 / PER_PERIOD as f32);
+        Self { skip: self.skip, ..link }
+    }
+}
+
+/// The whole samples nearest to `periods`, up to half a window.
+fn samples(periods: f32) -> isize {
+    (periods * PER_PERIOD as f32).round().clamp(-(CENTRE as f32), CENTRE as f32) as isize
 }
 
 /// The coherence of two whole windows when `b` is read `shift` samples earlier, with all times weighing alike.
@@ -160,7 +184,14 @@ pub fn tile(
                 record
                     .contains(&(guide[from] + (lag + 3 * lag.signum()) as f32 / PER_PERIOD as f32))
             };
-            Some(Link::new(a, b, guide[to] - guide[from], recorded))
+            let rise = guide[to] - guide[from];
+            let link = Link::new(a, b, rise, recorded);
+            // A stack beside a skip mixes two cycles, so only single traces can be realigned.
+            Some(if reach == 0 && link.skip > 0.0 {
+                link.unskipped(a, b, rise, recorded)
+            } else {
+                link
+            })
         })
     });
     for ((row, column), bin) in out.indexed_iter_mut() {

@@ -241,6 +241,11 @@ pub fn spot((row, column): (usize, usize)) -> Spot {
     Spot::new(column as f32, row as f32)
 }
 
+/// The bin of a map of these rows and columns that is nearest to `spot`, which may be off it.
+pub fn bin_within(spot: Spot, (rows, columns): (usize, usize)) -> (usize, usize) {
+    (((spot.im + 0.5) as usize).min(rows - 1), ((spot.re + 0.5) as usize).min(columns - 1))
+}
+
 /// The median, which reorders `values`, or NaN if there are none.
 pub fn median(values: &mut [f32]) -> f32 {
     if values.is_empty() {
