@@ -14,6 +14,7 @@ use serde_json::value::RawValue;
 use crate::{Error, read_bytes, write_atomic};
 
 const FORMAT: &str = "inrush-fault";
+const MODEL_KEY: &str = r#","model":"#;
 
 /// A model that is saved in the envelope.
 pub trait Saved: Serialize + DeserializeOwned {
@@ -32,7 +33,7 @@ pub struct Header {
     pub version: u32,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Deserialize)]
 struct Envelope<'a> {
     format: String,
     kind: String,
@@ -45,16 +46,21 @@ struct Envelope<'a> {
 /// The bytes of the model file `path`.
 pub fn to_bytes<M: Saved>(path: &Path, model: &M) -> Result<Vec<u8>, Error> {
     let failed = |cause: serde_json::Error| Error::Write { path: path.into(), cause: cause.into() };
-    let model = &serde_json::value::to_raw_value(model).map_err(failed)?;
-    let (format, kind) = (FORMAT.into(), M::KIND.into());
-    serde_json::to_vec(&Envelope {
-        format,
-        kind,
-        version: M::VERSION,
-        checksum: checksum(model),
-        model,
-    })
-    .map_err(failed)
+    let model = serde_json::to_string(model).map_err(failed)?;
+    Ok(format!("{}{}{MODEL_KEY}{model}}}", opening::<M>(), checksum(&model)).into_bytes())
+}
+
+/// How this program starts a model file, up to the checksum.
+fn opening<M: Saved>() -> String {
+    let kind = serde_json::Value::from(M::KIND);
+    format!(r#"{{"format":"{FORMAT}","kind":{kind},"version":{},"checksum":"#, M::VERSION)
+}
+
+/// The model in a sound file that is still as it was written, which takes one pass over its JSON.
+fn untouched<M: Saved>(bytes: &[u8]) -> Option<M> {
+    let rest = str::from_utf8(bytes).ok()?.strip_prefix(&opening::<M>())?;
+    let (recorded, model) = rest.strip_suffix('}')?.split_once(MODEL_KEY)?;
+    (recorded == checksum(model).to_string()).then(|| serde_json::from_str(model).ok())?
 }
 
 /// Writes a model file, atomically.
@@ -69,6 +75,9 @@ pub fn load<M: Saved>(path: impl AsRef<Path>) -> Result<M, Error> {
 
 /// Reads the bytes of the model file `path`.
 pub fn from_bytes<M: Saved>(path: &Path, bytes: &[u8]) -> Result<M, Error> {
+    if let Some(model) = untouched(bytes) {
+        return Ok(model);
+    }
     let Envelope { kind, version, checksum: recorded, model, .. } = open(path, bytes)?;
     if kind != M::KIND {
         return Err(Error::content(
@@ -83,11 +92,10 @@ pub fn from_bytes<M: Saved>(path: &Path, bytes: &[u8]) -> Result<M, Error> {
         );
         return Err(Error::content(path, format!("{problem}; upgrade inrush-fault")));
     }
-    let is_as_saved = recorded == checksum(model);
+    let is_as_saved = recorded == checksum(model.get());
     // Another program spells the same values differently, so they are written again to compare.
-    let is_same = |parsed: &M| {
-        serde_json::value::to_raw_value(parsed).is_ok_and(|again| recorded == checksum(&again))
-    };
+    let is_same =
+        |parsed: &M| serde_json::to_string(parsed).is_ok_and(|again| recorded == checksum(&again));
     let problem = match serde_json::from_str(model.get()) {
         Ok(parsed) if version > 0 && (is_as_saved || is_same(&parsed)) => return Ok(parsed),
         Err(cause) if is_as_saved => format!("the model cannot be used: {cause}"),
@@ -120,8 +128,8 @@ fn open<'a>(path: &Path, bytes: &'a [u8]) -> Result<Envelope<'a>, Error> {
     }
 }
 
-fn checksum(model: &RawValue) -> u32 {
+fn checksum(model: &str) -> u32 {
     let mut hasher = crc32fast::Hasher::new();
-    model.get().split_ascii_whitespace().for_each(|run| hasher.update(run.as_bytes()));
+    model.split_ascii_whitespace().for_each(|run| hasher.update(run.as_bytes()));
     hasher.finalize()
 }
