@@ -39,7 +39,9 @@ pub fn faults(detection: &Detection, survey: impl Display) -> String {
     fault_table(&mut page, detection, &detection.faults);
     if !detection.possible_faults.is_empty() {
         page.heading("Possible faults");
-        page.paragraph("These are too faint or too small to count as faults. Look at each in the data.");
+        page.paragraph(
+            "These are too faint or too small to count as faults. Look at each in the data.",
+        );
         fault_table(&mut page, detection, &detection.possible_faults);
     }
     suspect_table(&mut page, detection);

@@ -100,6 +100,11 @@ impl Pretraining {
         if lines { self.lines } else { self.cubes }
     }
 
+    /// The scenes that all the trees learn from. Any further ones have lengthened faults.
+    fn tests(&self, lines: bool) -> usize {
+        self.scenes(lines).div_ceil(SCENES_PER_TEST).max(2)
+    }
+
     fn network(&self, lines: bool, progress: Progress<'_>) -> Result<Network, Error> {
         let terms = self.scenes(lines).div_ceil(term_len(lines));
         (1..terms).try_fold(self.term(lines, 0, None, progress)?, |network, term| {
@@ -130,13 +135,18 @@ impl Pretraining {
     /// Fits the trees to what `network` finds in scenes that it has not seen.
     fn cascade(&self, network: Network, progress: Progress<'_>) -> Result<Cascade, Error> {
         let lines = network.plan().lines;
-        let count = self.scenes(lines).div_ceil(SCENES_PER_TEST).max(2);
-        let scenes = self.gather(lines, true, 0..count, progress, |seam, truths| {
-            Ok(point_examples(&seam, &seam.leads(&network, Progress::NONE)?, &truths))
-        })?;
+        let (usual, lengthened) =
+            (self.tests(lines), if lines { 0 } else { self.tests(lines) / 4 });
+        let scenes =
+            self.gather(lines, true, 0..usual + lengthened, progress, |seam, truths| {
+                Ok(point_examples(&seam, &seam.leads(&network, Progress::NONE)?, &truths))
+            })?;
         let [mut presence, mut throw] = [Examples::default(), Examples::default()];
-        for scene in scenes {
-            presence.append(&scene[0]);
+        for (index, scene) in scenes.into_iter().enumerate() {
+            // Lengthened faults would teach the presence trees to draw short ones too long.
+            if index < usual {
+                presence.append(&scene[0]);
+            }
             throw.append(&scene[1]);
         }
         let trees = Booster::builder()
@@ -175,7 +185,7 @@ impl Pretraining {
         let scenes = scenes.into_par_iter().map(|scene| {
             let seed = seed::derive(part, scene as u64);
             let mut random = Scene::random(seed, rows, columns);
-            if for_trees && !lines && scene % 4 == 0 {
+            if for_trees && scene >= self.tests(lines) {
                 lengthen_faults(&mut random);
             }
             let simulation = random.simulate()?;
@@ -196,7 +206,7 @@ impl Pretraining {
 }
 
 /// Coal seams hold faults that run very far for their throw. The network sees too little of one to
-/// tell it from a larger fault, so the trees must learn to.
+/// tell it from a larger fault, so the throw trees must learn to.
 fn lengthen_faults(scene: &mut Scene) {
     scene.faults.truncate(scene.faults.len().div_ceil(3));
     scene.faults.iter_mut().for_each(|fault| fault.length_m *= 4.0);
