@@ -96,7 +96,8 @@ fn an_interrupted_run_leaves_one_whole_set_of_files_and_no_litter() {
     };
     sandbox.ok("risk map --boreholes holes.csv --out map");
     let names = files();
-    for signal in ["-INT", "-TERM"] {
+    let is_interrupted = |signal: &str| {
+        let mut sent = false;
         names.iter().for_each(|name| sandbox.write(&format!("map/{name}"), "earlier"));
         let mut command = sandbox.command("risk map --boreholes holes.csv --out map");
         let mut run = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
@@ -105,6 +106,7 @@ fn an_interrupted_run_leaves_one_whole_set_of_files_and_no_litter() {
                 let kill = format!("kill {signal} {}", run.id());
                 Command::new("sh").args(["-c", &kill]).status().unwrap();
                 run.wait().unwrap();
+                sent = true;
             }
             std::thread::yield_now();
         }
@@ -112,5 +114,10 @@ fn an_interrupted_run_leaves_one_whole_set_of_files_and_no_litter() {
         let is_new =
             |name| std::fs::read(sandbox.path(&format!("map/{name}"))).unwrap() != b"earlier";
         assert!(names.iter().all(is_new));
+        sent
+    };
+    // A run may write its files between two looks.
+    for signal in ["-INT", "-TERM"] {
+        assert!((0..200).any(|_| is_interrupted(signal)), "{signal} was never sent");
     }
 }

@@ -58,6 +58,8 @@ pub(super) fn table(
             .take(MAX_FOOTNOTES)
             .map(|row| format!("skipped row {}, which sums up other rows", row.line)),
     );
+    let more = summaries.len().saturating_sub(MAX_FOOTNOTES);
+    notes.extend((more > 0).then(|| format!("skipped {more} more such rows")));
     let dittos = repeat_dittos(&mut data);
     notes.extend(
         (dittos > 0)
@@ -111,9 +113,10 @@ fn numbers_the_columns(row: &Row, below: &[Row]) -> bool {
 
 /// Takes out the rows of totals and means.
 fn summaries(rows: &mut Vec<Row>) -> Vec<Row> {
-    const ANYWHERE: &str = "subtotal 合计 总计 小计 平均 平均值 均值 最小值 最大值";
+    const ANYWHERE: &str =
+        "total totals subtotal sum 合计 总计 小计 平均 平均值 均值 最小值 最大值";
     /// These can be the values of a factor too, as in good, average and poor.
-    const AT_THE_END: &str = "total totals sum average mean minimum maximum";
+    const AT_THE_END: &str = "average mean minimum maximum";
     let word = |row: &Row| {
         let first = row.cell(row.filled().next()?);
         first.starts_with(char::is_alphabetic).then(|| fold_name(first).replace(['_', ':'], ""))

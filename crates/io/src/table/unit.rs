@@ -37,5 +37,7 @@ pub(super) fn bare(unit: &str) -> &str {
 pub(super) fn ends(name: &str, unit: &str) -> bool {
     let (name, unit) = (fold_name(name), fold_name(unit));
     let before = name.trim_end_matches([')', ']']).strip_suffix(unit.trim_end_matches(')'));
-    before.is_some_and(|before| before.ends_with(['_', '(', '[', '/']))
+    // A letter may be the end of a word, but a sign such as `%` cannot.
+    let is_sign = !unit.starts_with(char::is_alphanumeric);
+    before.is_some_and(|before| is_sign || before.ends_with(['_', '(', '[', '/']))
 }

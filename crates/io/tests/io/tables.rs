@@ -215,6 +215,9 @@ fn chinese_typing_gives_the_same_table() {
 #[test]
 fn subtotals_and_column_numbers_are_not_cases_but_an_average_rock_is() {
     assert_is_clean(CLEAN.replace("009", "小 计,1203.75,\n009"));
+    assert_eq!(numbers("mine,a\nA,1\nTotal,1\nB,2\nB,3\nTotal,5\n"), Ok(vec![1.0, 2.0, 3.0]));
+    let many = parse(format!("mine,a\n{}", "A,1\nTotal,1\n".repeat(100))).unwrap();
+    assert!(many.notes().concat().contains("more such rows"));
     for row in ["1,2,3,4", "(1),(2),(3),(4)"] {
         assert_eq!(numbers(&format!("id,a,b,c\n{row}\nZK1,7,8,9\n")), Ok(vec![7.0]));
     }
@@ -226,8 +229,10 @@ fn subtotals_and_column_numbers_are_not_cases_but_an_average_rock_is() {
 fn percentages_are_shares_unless_the_header_gives_the_unit() {
     assert_eq!(numbers("a,b\n7%,1\n85.5％,2\n"), Ok(vec![0.07, 0.855]));
     assert_eq!(numbers("a;b\n7%;1\n85,5%;2\n"), Ok(vec![0.07, 0.855]));
-    let table = parse("a (%),b\n7%,1\n85.5%,2\n").unwrap();
-    assert_eq!(table.column("a (%)").unwrap().numbers().unwrap(), [7.0, 85.5]);
+    for name in ["a (%)", "a %", "采取率%"] {
+        let table = parse(format!("{name},b\n7%,1\n85.5%,2\n")).unwrap();
+        assert_eq!(table.column(name).unwrap().numbers().unwrap(), [7.0, 85.5]);
+    }
     assert!(numbers("a,b\n7%,1\n85,2\n").unwrap_err().contains("`7%`"));
 }
 

@@ -126,32 +126,55 @@ impl PickFile {
                 format!("{outside} of its {all} rows are off the survey or have no place")
             }),
         );
-        if grid.is_line() || rows.len() < all || !shape::are_apart(rows, frame) {
+        if grid.is_line() {
             return bins;
         }
-        match shape::lines(rows, self.names.iter().any(|name| !name.is_empty())) {
-            Some(lines) => {
-                notes.push("its rows lie apart, so those of each fault are joined in their order".into());
-                let join = |line: &[Pick]| labelled(trace::polygon(line, frame, grid), number(&line[0]), f64::NAN);
-                bins.extend(lines.into_iter().flat_map(join));
-            }
-            None => notes.push(
+        let corners = self.corners();
+        let mut lines = shape::lines(&corners, self.is_named()).unwrap_or_default();
+        lines.retain(|line| {
+            line.iter().any(|corner| corner.throw_m != 0.0) && shape::are_apart(line, frame)
+        });
+        if !lines.is_empty() {
+            notes.push(format!(
+                "the rows of {} of its faults lie apart, so each one's are joined in their order",
+                lines.len()
+            ));
+        } else if shape::are_apart(rows, frame) {
+            notes.push(
                 "most of its rows touch no other, and each labels one bin; if they are the corners of \
                  lines, list each fault's in order under one `fault_id`"
                     .into(),
-            ),
+            );
+        }
+        for line in lines {
+            bins.extend(labelled(trace::polygon(line, frame, grid), number(&line[0]), f64::NAN));
         }
         bins
     }
 
-    /// The rows, without those that a label or a throw of zero declares free of faults.
-    fn faulted_rows(&self, notes: &mut Vec<String>) -> Vec<Pick> {
+    fn is_named(&self) -> bool {
+        self.names.iter().any(|name| !name.is_empty())
+    }
+
+    /// The rows that may be corners of a fault's line. Its tips may have a throw of zero.
+    fn corners(&self) -> Vec<Pick> {
+        let (is_marked_clear, is_named) = (self.is_marked_clear(), self.is_named());
+        let belongs = |pick: &Pick| !is_named || !self.names[pick.name].is_empty();
+        self.picks.iter().copied().filter(|pick| belongs(pick) && !is_marked_clear(pick)).collect()
+    }
+
+    /// Tells whether a row's label declares it free of faults.
+    fn is_marked_clear(&self) -> impl Fn(&Pick) -> bool {
         // Labels under no known header were read as times, but no time is just 0 or 1.
         let values = || self.picks.iter().map(|pick| pick.z);
         let times_are_labels = values().all(|z| z == 0.0 || z == 1.0) && values().any(|z| z == 1.0);
-        let is_clear = |pick: &Pick| {
-            pick.unfaulted || pick.throw_m == 0.0 || times_are_labels && pick.z == 0.0
-        };
+        move |pick| pick.unfaulted || times_are_labels && pick.z == 0.0
+    }
+
+    /// The rows, without those that a label or a throw of zero declares free of faults.
+    fn faulted_rows(&self, notes: &mut Vec<String>) -> Vec<Pick> {
+        let is_marked_clear = self.is_marked_clear();
+        let is_clear = |pick: &Pick| is_marked_clear(pick) || pick.throw_m == 0.0;
         let rows: Vec<_> = self.picks.iter().copied().filter(|pick| !is_clear(pick)).collect();
         let (all, clear) = (self.picks.len(), self.picks.len() - rows.len());
         notes.extend((clear > 0).then(|| {

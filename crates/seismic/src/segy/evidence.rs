@@ -74,6 +74,16 @@ fn spans_octaves(words: &[u32]) -> bool {
     words.iter().any(|word| (word ^ words[0]) >> 24 & 0x7f != 0)
 }
 
+/// Whether most live integers share their low byte, as eight bits widened to sixteen do. Those look
+/// smooth in the wrong byte order too, as they shrink.
+pub fn is_widened(integers: &[f32]) -> bool {
+    let mut counts = [0; 256];
+    let live = integers.iter().filter(|&&sample| sample != 0.0);
+    live.for_each(|&sample| counts[usize::from(sample as i16 as u8)] += 1);
+    let all: usize = counts.iter().sum();
+    counts.into_iter().any(|count| 3 * count > 2 * all)
+}
+
 /// Whether one reading of some traces moves far less from sample to sample than the `other`. A
 /// wrong reading of integers leaps across their whole range.
 pub fn is_far_smoother(samples: &[f32], other: &[f32]) -> bool {

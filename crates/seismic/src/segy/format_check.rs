@@ -80,10 +80,8 @@ impl SegyFile {
             samples
         };
         let as_declared = read(format, order);
-        // Eight bits that were widened to sixteen look smooth in the wrong order too, as they shrink.
-        let is_widened =
-            bytes.iter().skip(usize::from(order == ByteOrder::Big)).step_by(2).all(|&low| low == 0);
-        if !is_widened && evidence::is_far_smoother(&read(format, order.opposite()), &as_declared) {
+        let may_turn = self.options.sample_format.is_none() && !evidence::is_widened(&as_declared);
+        if may_turn && evidence::is_far_smoother(&read(format, order.opposite()), &as_declared) {
             self.turn_samples();
             return Ok(None);
         }

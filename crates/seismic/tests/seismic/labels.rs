@@ -148,3 +148,21 @@ fn the_corners_of_a_faults_line_are_joined() {
     let unjoined = read(&vertices("{x} {y} 0")).unwrap();
     assert!(unjoined.bins().len() == 4 && unjoined.notes().concat().contains("`fault_id`"));
 }
+
+#[test]
+fn a_fault_is_joined_whatever_its_tips_and_the_other_faults() {
+    let table = |rows: &str| bins(&format!("fault_id,inline,crossline,throw\n{rows}"));
+    let down = |column: usize| (0..5).map(move |row| (row, column));
+    let tapering = "F1,100,202,0\nF1,102,202,3\nF1,104,202,0\n";
+    assert_eq!(table(tapering), down(1).collect::<Vec<_>>());
+
+    let dense: String = (100..105).map(|inline| format!("F2,{inline},210,2\n")).collect();
+    let mut found = table(&format!("{dense}F1,100,202,3\nF1,104,202,5\n"));
+    found.sort_by_key(|&(row, column)| (column, row));
+    assert_eq!(found, down(1).chain(down(5)).collect::<Vec<_>>());
+
+    // Places where no fault was met are not a line, under a name or without one.
+    for name in ["", "none"] {
+        assert_eq!(table(&format!("{name},100,210,0\n{name},104,210,0\n{tapering}")).len(), 5);
+    }
+}

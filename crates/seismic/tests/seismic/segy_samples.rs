@@ -213,6 +213,14 @@ fn integers_that_are_really_unsigned_or_turned_are_found_out() {
         read(widened),
         read(coded(8, |value| vec![((127.0 * value) as i8).cast_unsigned()])) * 256.0
     );
+    // Clipping and rounding to the middle leave other low bytes than zero.
+    let clipped = |value: f32| (256.0 * (330.0 * value).round()) as i16;
+    assert_eq!(
+        read(coded(3, |value| ((256.0 * (330.0 * value).round()) as i16).to_be_bytes().into())),
+        read(coded(5, |value| value.to_be_bytes().into())).mapv(|value| f32::from(clipped(value)))
+    );
+    let centred = read(coded(3, |value| vec![((127.0 * value) as i8).cast_unsigned(), 128]));
+    assert!(centred.iter().all(|sample| sample.rem_euclid(256.0) == 128.0));
 }
 
 #[test]

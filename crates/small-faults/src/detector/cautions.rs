@@ -4,6 +4,7 @@ use inrush_fault_seismic::Survey;
 use ndarray::Zip;
 
 use super::cascade::Seam;
+use super::draw::RIPPLE;
 use crate::{Coverage, Detection};
 
 /// A reflection that the record cuts in half cannot be assessed, and one near that only poorly.
@@ -24,13 +25,16 @@ pub fn mark_record_ends(detection: &mut Detection, survey: &Survey, period_ms: f
     }));
 }
 
-/// The ways in which a survey is unlike those that the detector learnt from.
+/// The ways in which a survey shows less than the cubes that the detector learnt from, or is unlike them.
 pub fn unfamiliar(survey: &Survey, seam: &Seam) -> Vec<String> {
     let (grid, period_ms) = (survey.grid(), seam.maps.period_ms);
     let mut notes = Vec::new();
     if seam.maps.line.is_some() && !grid.is_line() {
         notes.push("the survey has too few lines to follow faults across them, so each line was searched alone".into());
     }
+    notes.extend(seam.maps.line.map(|_| {
+        format!("on a line, a step of under {:.1} ms cannot be told from a ripple of the beds, so it is at most a possible fault; check those too", RIPPLE * period_ms)
+    }));
     if let Some(lag_ms) = seam.maps.stronger_ms {
         let side = if lag_ms < 0.0 { "above" } else { "below" };
         notes.push(format!("a far stronger reflection lies about {:.0} ms {side} the horizon; check that the horizon follows the seam and shares the survey's datum", lag_ms.abs()));

@@ -12,7 +12,7 @@ use super::scan::chance;
 use crate::FaultPoint;
 use crate::detection::Course;
 
-/// The share of the threshold from which a trace is a possible fault.
+/// The share of the threshold from which a trace is a possible fault, unless that would hide a ripple.
 const POSSIBLE: f64 = 0.4;
 /// A fault carries on across this many points that score too low.
 const LONGEST_GAP: usize = 5;
@@ -20,8 +20,9 @@ const LONGEST_GAP: usize = 5;
 const SHORTEST: usize = 8;
 /// Real reflections ripple by this many periods where no fault is. A line has no strike by which
 /// to tell a smaller step from a ripple, so its score is capped at that of a possible fault.
-const RIPPLE: f64 = 0.125;
-const RIPPLE_SCORE: f64 = 0.3;
+pub const RIPPLE: f64 = 0.125;
+/// Exact in single precision, so that smoothing does not round it below a threshold of 0.3.
+const RIPPLE_SCORE: f64 = 0.3125;
 
 fn capped_scores(maps: &Maps, verdict: &Verdict) -> Vec<f64> {
     let capped = |(&score, log_throw): (&f64, &f64)| {
@@ -101,7 +102,7 @@ pub fn courses(
         courses
     };
     // In a cube the trees have judged whether a curve beside another is a second fault.
-    [draw(threshold, maps.line.is_none()), draw(POSSIBLE * threshold, false)]
+    [draw(threshold, maps.line.is_none()), draw((POSSIBLE * threshold).min(RIPPLE_SCORE), false)]
 }
 
 struct Drawn<'a> {

@@ -36,8 +36,9 @@ fn throws_are_near_the_truth_on_faults_whose_tips_are_out_of_sight() {
         let (simulation, detection) = run(&scene);
         Agreement::new(&detection, &simulation.labels).throw_error_m().unwrap()
     });
-    let mean_m = inrush_fault_core::stats::mean(errors).unwrap();
-    assert!(mean_m < 1.0, "{mean_m}");
+    let errors: Vec<_> = errors.collect();
+    let mean_m = errors.iter().sum::<f64>() / errors.len() as f64;
+    assert!(mean_m < 1.0 && errors.iter().all(|&error_m| error_m < 2.5), "{errors:?}");
 }
 
 #[test]
@@ -336,10 +337,16 @@ fn a_step_the_size_of_a_ripple_on_a_line_is_only_a_possible_fault() {
     (scene.imaging.snr, scene.imaging.peak_hz, scene.imaging.aperture_deg) = (40.0, 25.0, 45.0);
     (scene.layout.bin_m, scene.layout.interval_ms, scene.layout.start_ms) = ([12.5; 2], 4.0, 0.0);
     scene.imaging.smooth_statics_ms = 0.0;
-    let (_, detection) = run(&scene);
+    let (simulation, detection) = run(&scene);
     let near = |faults: &[inrush_fault_small_faults::Fault], column: usize| {
         faults.iter().any(|fault| fault.picks[0].column.abs_diff(column) <= 3)
     };
     assert!(near(&detection.faults, 140) && !near(&detection.faults, 60));
-    assert!(near(&detection.possible_faults, 60));
+    assert!(near(&detection.possible_faults, 60) && detection.notes.concat().contains("ripple"));
+    let at = |threshold: f64| {
+        let (survey, horizon) = (&simulation.survey, &simulation.horizon);
+        let options = quick().threshold(threshold);
+        FaultDetector::pretrained().detect_with(survey, horizon, &options, Progress::NONE).unwrap()
+    };
+    assert!(near(&at(0.3).faults, 60) && near(&at(0.95).possible_faults, 60));
 }
