@@ -21,7 +21,7 @@ const SHORTEST: usize = 8;
 /// Real reflections ripple by this many periods where no fault is. A line has no strike by which
 /// to tell a smaller step from a ripple, so its score is capped at that of a possible fault.
 pub const RIPPLE: f64 = 0.125;
-/// Exact in single precision, so that smoothing does not round it below a threshold of 0.3.
+/// Just over 0.3, so that a threshold of 0.3 draws these steps despite rounding.
 const RIPPLE_SCORE: f64 = 0.3125;
 
 fn capped_scores(maps: &Maps, verdict: &Verdict) -> Vec<f64> {
