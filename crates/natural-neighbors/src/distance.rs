@@ -1,7 +1,6 @@
-use std::cmp::Ordering;
 use std::ops::{Add, Mul, Sub};
 
-use fearless_simd::{f64x8, prelude::*};
+use fearless_simd::{f64x4, f64x8, prelude::*};
 use inrush_fault_core::{check, memory};
 use ndarray::ArrayView2;
 
@@ -29,12 +28,42 @@ fn sum_of_squares<T: Number>(zero: T, a: &[T], b: &[f64]) -> T {
     let columns = a.len().min(b.len());
     let (a, a_rest) = a[..columns].as_chunks::<4>();
     let (b, b_rest) = b[..columns].as_chunks::<4>();
-    let (mut sums, mut rest) = ([zero; 4], zero);
+    let mut sums = [zero; 4];
     for (a, b) in a.iter().zip(b) {
         for lane in 0..4 {
             sums[lane] = sums[lane] + (a[lane] - b[lane]) * (a[lane] - b[lane]);
         }
     }
+    total(zero, sums, a_rest, b_rest)
+}
+
+/// The [`squared_distance`] within each of four pairs of equally long rows. Taken together, their
+/// loads and additions overlap.
+#[inline(always)]
+pub(crate) fn squared_distances_within<S: Simd>(simd: S, pairs: [[&[f64]; 2]; 4]) -> [f64; 4] {
+    let columns = pairs[0][0].len();
+    let mut parts = [[(&[][..], &[][..]); 2]; 4];
+    for (parts, [a, b]) in parts.iter_mut().zip(pairs) {
+        *parts = [a[..columns].as_chunks::<4>(), b[..columns].as_chunks::<4>()];
+    }
+    let mut sums = [f64x4::splat(simd, 0.0); 4];
+    for chunk in 0..columns / 4 {
+        for (sum, [a, b]) in sums.iter_mut().zip(&parts) {
+            let gap = f64x4::from_slice(simd, &a.0[chunk]) - f64x4::from_slice(simd, &b.0[chunk]);
+            *sum += gap * gap;
+        }
+    }
+    let mut squared = [0.0; 4];
+    for ((squared, sums), [a, b]) in squared.iter_mut().zip(sums).zip(&parts) {
+        *squared = total(0.0, sums.into(), a.1, b.1);
+    }
+    squared
+}
+
+/// Adds up the sums over every fourth column, and the columns that are left over.
+#[inline(always)]
+fn total<T: Number>(zero: T, sums: [T; 4], a_rest: &[T], b_rest: &[f64]) -> T {
+    let mut rest = zero;
     for (&a, &b) in a_rest.iter().zip(b_rest) {
         rest = rest + (a - b) * (a - b);
     }
@@ -63,15 +92,16 @@ impl Found {
     /// Leaves the `k` first by distance and then row, in that order.
     pub fn keep_nearest(found: &mut Vec<Self>, k: usize) {
         if found.len() > 2 * k {
-            found.select_nth_unstable_by(k, Self::order);
+            found.select_nth_unstable_by_key(k, Self::key);
             found.truncate(k);
         }
-        found.sort_unstable_by(Self::order);
+        found.sort_unstable_by_key(Self::key);
         found.truncate(k);
     }
 
-    fn order(&self, other: &Self) -> Ordering {
-        self.squared.total_cmp(&other.squared).then(self.row.cmp(&other.row))
+    /// Sorts by distance and then row without a branch, as no square is negative.
+    pub fn key(&self) -> u128 {
+        u128::from(self.squared.to_bits()) << 64 | self.row as u128
     }
 }
 

@@ -3,7 +3,7 @@
 
 use fearless_simd::{f64x8, prelude::*, u64x8};
 
-use super::leaf::{HORIZON, Leaf, Placement, ROUNDER};
+use super::leaf::{HORIZON, Leaf, Line, Placement, ROUNDER, Sums};
 use super::{LANES, bits};
 use crate::index::BLOCK;
 
@@ -15,8 +15,8 @@ pub(super) struct Block<S: Simd> {
     columns: Vec<f64x8<S>>,
     /// For each group, each pair of columns as the current leaf sees them, in the low 32 bits.
     pairs: Vec<u64x8<S>>,
-    /// For each group, the fields of [`Placement`].
-    placements: [[f64x8<S>; 3]; BLOCK / LANES],
+    placements: [Placement<S>; BLOCK / LANES],
+    thresholds: [u64; BLOCK],
     /// For each query, the squared distance beyond which it needs no point.
     pub reach: [f64; BLOCK],
 }
@@ -33,8 +33,9 @@ impl<S: Simd> Block<S> {
             }
         }
         let pairs = vec![u64x8::splat(simd, 0); columns.len() / 2];
-        let placements = [[zero; 3]; BLOCK / LANES];
-        Self { simd, width, columns, pairs, placements, reach: [f64::INFINITY; BLOCK] }
+        let placements = [Placement { norm: zero, scale: zero, rounded_norm: zero }; BLOCK / LANES];
+        let (thresholds, reach) = ([0; BLOCK], [f64::INFINITY; BLOCK]);
+        Self { simd, width, columns, pairs, placements, thresholds, reach }
     }
 
     /// The `active` queries whose reach touches the box.
@@ -47,8 +48,7 @@ impl<S: Simd> Block<S> {
                 let gap = values - values.max(low).min(high);
                 squared = gap.mul_add(gap, squared);
             }
-            let reach = f64x8::from_slice(self.simd, &self.reach[group * LANES..][..LANES]);
-            reaching |= squared.simd_le(reach).to_bitmask() << (group * LANES);
+            reaching |= squared.simd_le(self.reaches(group)).to_bitmask() << (group * LANES);
         }
         reaching & active
     }
@@ -58,8 +58,7 @@ impl<S: Simd> Block<S> {
     pub fn unbounded(&self, active: u64) -> u64 {
         let mut unbounded = 0;
         for group in groups(active) {
-            let reach = f64x8::from_slice(self.simd, &self.reach[group * LANES..][..LANES]);
-            unbounded |= reach.simd_eq(f64::INFINITY).to_bitmask() << (group * LANES);
+            unbounded |= self.reaches(group).simd_eq(f64::INFINITY).to_bitmask() << (group * LANES);
         }
         unbounded & active
     }
@@ -88,24 +87,48 @@ impl<S: Simd> Block<S> {
                 let (low, high) = (low - ROUNDER, high - ROUNDER);
                 (even, odd) = (low.mul_add(low, even), high.mul_add(high, odd));
             }
-            self.placements[group] = [norm, scale, even + odd];
+            self.placements[group] = Placement { norm, scale, rounded_norm: even + odd };
         }
     }
 
-    /// A placed query, two columns to a number, from the pair `start` on.
+    /// Adds some `lines` of a tile, from the pair of columns `start` on, to placed queries' sums.
     #[inline(always)]
-    pub fn pairs(&self, query: usize, start: usize) -> impl Iterator<Item = i32> {
-        let pairs = &self.pairs[query / LANES * (self.width / 2) + start..];
-        pairs.iter().map(move |pair| pair[query % LANES] as i32)
+    pub fn sum<const N: usize>(
+        &self,
+        queries: [usize; N],
+        mut sums: [Sums<S>; N],
+        lines: &[Line],
+        start: usize,
+    ) -> [Sums<S>; N] {
+        let mut pairs = [&self.pairs[..0]; N];
+        for (pairs, query) in pairs.iter_mut().zip(queries) {
+            *pairs = &self.pairs[query / LANES * (self.width / 2) + start..][..lines.len()];
+        }
+        for (place, line) in lines.iter().enumerate() {
+            for ((sums, pairs), query) in sums.iter_mut().zip(pairs).zip(queries) {
+                sums.add(self.simd, line, pairs[place][query % LANES] as i32);
+            }
+        }
+        sums
     }
 
-    /// The [threshold](Leaf::threshold) of a placed query at its present reach.
+    /// Works out the [thresholds](Leaf::thresholds) of placed queries at their present reach.
     #[inline(always)]
-    pub fn threshold(&self, leaf: &Leaf, query: usize) -> i32 {
-        let ([norm, scale, rounded_norm], lane) = (&self.placements[query / LANES], query % LANES);
-        let placement =
-            Placement { norm: norm[lane], scale: scale[lane], rounded_norm: rounded_norm[lane] };
-        leaf.threshold(self.reach[query], placement)
+    pub fn set_thresholds(&mut self, leaf: &Leaf, active: u64) {
+        for group in groups(active) {
+            let thresholds = leaf.thresholds(self.reaches(group), &self.placements[group]);
+            thresholds.store_slice(&mut self.thresholds[group * LANES..][..LANES]);
+        }
+    }
+
+    #[inline(always)]
+    pub fn threshold(&self, query: usize) -> i32 {
+        self.thresholds[query] as i32
+    }
+
+    #[inline(always)]
+    fn reaches(&self, group: usize) -> f64x8<S> {
+        f64x8::from_slice(self.simd, &self.reach[group * LANES..][..LANES])
     }
 }
 

@@ -2,12 +2,12 @@
 //!
 //! Points and queries are measured from the leaf's centre, scaled and rounded to whole numbers.
 //! Then |p|² − 2 q·p is exact in 32 bits and takes half the work of single precision. Rounding
-//! moves a distance by at most √columns, which [`Leaf::threshold`] allows for. Each leaf has its
+//! moves a distance by at most √columns, which [`Leaf::thresholds`] allows for. Each leaf has its
 //! own centre and scale, which keeps the filter tight wherever the leaf lies.
 
 use std::ops::Range;
 
-use fearless_simd::{i16x32, i32x16, prelude::*};
+use fearless_simd::{f64x8, i16x32, i32x16, prelude::*, u64x8};
 
 use crate::distance::{Points, squared_distance};
 
@@ -40,15 +40,15 @@ pub(super) struct Leaf {
     lines: Vec<Line>,
 }
 
-/// How a query was placed beside a leaf.
+/// How eight queries were placed beside a leaf.
 #[derive(Clone, Copy)]
-pub(super) struct Placement {
-    /// Its squared distance from the centre, in the rows' units.
-    pub norm: f64,
-    /// What it was multiplied by: the leaf's scale, or less from beyond the horizon.
-    pub scale: f64,
-    /// Its squared distance from the centre once scaled and rounded.
-    pub rounded_norm: f64,
+pub(super) struct Placement<S: Simd> {
+    /// Their squared distances from the centre, in the rows' units.
+    pub norm: f64x8<S>,
+    /// What they were multiplied by: the leaf's scale, or less from beyond the horizon.
+    pub scale: f64x8<S>,
+    /// Their squared distances from the centre once scaled and rounded.
+    pub rounded_norm: f64x8<S>,
 }
 
 impl Leaf {
@@ -84,17 +84,19 @@ impl Leaf {
         self.run.clone().step_by(TILE).zip(self.lines.chunks_exact(self.centre.len() / 2 + 1))
     }
 
-    /// The largest sum that a point within the squared distance `reach` of the query can have.
+    /// The largest sum that a point within the squared distance `reach` of each query can have, in
+    /// the low 32 bits.
     ///
     /// In scaled units, a query q that was pulled in to tq has
     /// |tq − p|² = t (|q − p|² − |q|²) + |tq|² + (1 − t) |p|².
     #[inline(always)]
-    pub fn threshold(&self, reach: f64, query: Placement) -> i32 {
+    pub fn thresholds<S: Simd>(&self, reach: f64x8<S>, query: &Placement<S>) -> u64x8<S> {
         let squared = (reach - query.norm) * query.scale * self.scale
             + query.norm * query.scale * query.scale
-            + (1.0 - query.scale / self.scale) * RADIUS * RADIUS;
+            + (self.scale - query.scale) * (RADIUS * RADIUS / self.scale);
         let distance = squared.max(0.0).sqrt() + self.rounding;
-        ((distance * distance - query.rounded_norm + 1.0) as i32).min(i32::MAX - 1)
+        let threshold = distance * distance - query.rounded_norm + 1.0;
+        (threshold.min(f64::from(i32::MAX - 1)) + ROUNDER).bitcast()
     }
 }
 
@@ -105,16 +107,13 @@ impl<S: Simd> Sums<S> {
         Self(load(simd, norms))
     }
 
-    /// Adds some columns. `pairs` has the rounded query's values in them, two to a number.
+    /// Adds a pair of columns, in which the rounded query has the two halves of `pair`.
     #[inline(always)]
-    pub fn plus(mut self, simd: S, lines: &[Line], pairs: impl Iterator<Item = i32>) -> Self {
-        for (line, pair) in lines.iter().zip(pairs) {
-            let query: i16x32<S> = i32x16::splat(simd, pair).bitcast();
-            for (sum, points) in self.0.iter_mut().zip(load(simd, line)) {
-                *sum += query.pairwise_dot_product(points.bitcast::<i16x32<S>>());
-            }
+    pub fn add(&mut self, simd: S, line: &Line, pair: i32) {
+        let query: i16x32<S> = i32x16::splat(simd, pair).bitcast();
+        for (sum, points) in self.0.iter_mut().zip(load(simd, line)) {
+            *sum += query.pairwise_dot_product(points.bitcast::<i16x32<S>>());
         }
-        self
     }
 
     /// The points whose sums are at most `threshold`.

@@ -3,6 +3,8 @@
 mod best;
 mod block;
 mod leaf;
+mod pool;
+mod ranking;
 mod search;
 
 use std::ops::Range;

@@ -6,11 +6,13 @@ use super::best::Best;
 use super::block::Block;
 use super::leaf::{Leaf, Line, Sums, TILE};
 use super::{Content, TileTree, bits};
-use crate::distance::{Found, squared_distance, widened};
+use crate::distance::{Found, squared_distances_within, widened};
 use crate::index::BLOCK;
 
 /// As much of a tile as stays in the fastest cache while the queries take turns: 16 KiB.
 const CACHED_LINES: usize = 64;
+/// Enough waiting points to be worth measuring before the leaf ends.
+const BATCH: usize = 16;
 
 pub(super) struct Search<'a, S: Simd> {
     simd: S,
@@ -21,13 +23,18 @@ pub(super) struct Search<'a, S: Simd> {
     best: Best<S>,
     /// For each query, the sums of one tile or of a whole leaf.
     sums: Vec<Sums<S>>,
+    /// Queries, each with a point that passed its filter. They wait to be measured together.
+    waiting: Vec<(usize, usize)>,
+    /// The same once measured.
+    measured: Vec<(usize, Found)>,
 }
 
 impl<'a, S: Simd> Search<'a, S> {
     #[inline(always)]
     pub fn new(simd: S, tree: &'a TileTree, queries: &'a [&'a [f64]], k: usize) -> Self {
         let (block, best) = (Block::new(simd, queries), Best::new(simd, queries.len(), k));
-        Self { simd, tree, queries, k, block, best, sums: Vec::new() }
+        let (waiting, measured) = (Vec::with_capacity(4 * BLOCK), Vec::with_capacity(4 * BLOCK));
+        Self { simd, tree, queries, k, block, best, sums: Vec::new(), waiting, measured }
     }
 
     #[inline(always)]
@@ -90,50 +97,55 @@ impl<'a, S: Simd> Search<'a, S> {
         for (place, (_, tile)) in leaf.tiles().enumerate() {
             self.sum_tile(tile, active, place, tiles);
         }
+        let mut cuts = [0; BLOCK];
         let mut found = Vec::with_capacity(2 * self.k + 8);
         for query in bits(active) {
-            let sums = query * tiles..(query + 1) * tiles;
-            let cut = Sums::cut(&self.sums[sums.clone()], self.k);
-            found.clear();
-            for ((first, _), sums) in leaf.tiles().zip(&self.sums[sums.clone()]) {
-                for point in bits(sums.within(cut)) {
-                    found.push(self.measure(query, first + point));
-                }
+            cuts[query] = Sums::cut(&self.sums[query * tiles..][..tiles], self.k);
+            for (place, (first, _)) in leaf.tiles().enumerate() {
+                self.enqueue(query, first, self.sums[query * tiles + place].within(cuts[query]));
             }
+            self.measure();
+            found.clear();
+            found.extend(self.measured.iter().map(|&(_, found)| found));
             self.best.offer_all(query, &found);
             self.block.reach[query] = widened(self.best.worst(query));
-            let threshold = self.block.threshold(leaf, query);
-            if threshold > cut {
-                for ((first, _), place) in leaf.tiles().zip(sums) {
-                    let missed = self.sums[place].within(threshold) & !self.sums[place].within(cut);
-                    self.offer(query, first, missed);
+        }
+        self.block.set_thresholds(leaf, active);
+        for query in bits(active) {
+            let threshold = self.block.threshold(query);
+            if threshold > cuts[query] {
+                for (place, (first, _)) in leaf.tiles().enumerate() {
+                    let sums = &self.sums[query * tiles + place];
+                    self.enqueue(query, first, sums.within(threshold) & !sums.within(cuts[query]));
                 }
             }
         }
+        self.offer_waiting();
     }
 
     #[inline(always)]
     fn scan_within_reach(&mut self, leaf: &Leaf, active: u64) {
-        let mut sieve = Sieve { thresholds: [0; BLOCK], passed: [0; BLOCK], lucky: 0 };
-        for query in bits(active) {
-            sieve.thresholds[query] = self.block.threshold(leaf, query);
-        }
+        let mut sieve = Sieve { passed: [0; BLOCK], lucky: 0 };
+        let mut changed = active;
         for (first, tile) in leaf.tiles() {
+            self.block.set_thresholds(leaf, std::mem::take(&mut changed));
             if tile.len() <= CACHED_LINES {
                 let norms = Sums::new(self.simd, &tile[0]);
                 for query in bits(active) {
-                    sieve
-                        .sift(query, norms.plus(self.simd, &tile[1..], self.block.pairs(query, 0)));
+                    let [sums] = self.block.sum([query], [norms], &tile[1..], 0);
+                    sieve.note(query, sums.within(self.block.threshold(query)));
                 }
             } else {
                 self.sum_tile(tile, active, 0, 1);
                 for query in bits(active) {
-                    sieve.sift(query, self.sums[query]);
+                    sieve.note(query, self.sums[query].within(self.block.threshold(query)));
                 }
             }
             for query in bits(std::mem::take(&mut sieve.lucky)) {
-                self.offer(query, first, sieve.passed[query]);
-                sieve.thresholds[query] = self.block.threshold(leaf, query);
+                self.enqueue(query, first, sieve.passed[query]);
+            }
+            if self.waiting.len() >= BATCH || first + TILE >= leaf.run.end {
+                changed = self.offer_waiting();
             }
         }
     }
@@ -143,38 +155,75 @@ impl<'a, S: Simd> Search<'a, S> {
     fn sum_tile(&mut self, tile: &[Line], active: u64, place: usize, tiles: usize) {
         let norms = Sums::new(self.simd, &tile[0]);
         self.sums.resize(self.sums.len().max(self.queries.len() * tiles), norms);
+        let slot = |query: usize| query * tiles + place;
+        for query in bits(active) {
+            self.sums[slot(query)] = norms;
+        }
         for (start, lines) in (0..).step_by(CACHED_LINES).zip(tile[1..].chunks(CACHED_LINES)) {
-            for query in bits(active) {
-                let sums = &mut self.sums[query * tiles + place];
-                let so_far = if start == 0 { norms } else { *sums };
-                *sums = so_far.plus(self.simd, lines, self.block.pairs(query, start));
+            let mut queries = bits(active);
+            while let Some(a) = queries.next() {
+                // One query's sums fill too few of the widest registers to keep the multipliers busy.
+                if S::i32s::LEN >= 16
+                    && let Some(b) = queries.next()
+                {
+                    let so_far = [self.sums[slot(a)], self.sums[slot(b)]];
+                    [self.sums[slot(a)], self.sums[slot(b)]] =
+                        self.block.sum([a, b], so_far, lines, start);
+                } else {
+                    [self.sums[slot(a)]] = self.block.sum([a], [self.sums[slot(a)]], lines, start);
+                }
             }
         }
     }
 
-    /// Offers the query some `points` of the tile that starts at `first`.
+    /// Has the query wait for some `points` of the tile that starts at `first`.
     #[inline(always)]
-    fn offer(&mut self, query: usize, first: usize, points: u64) {
-        for point in bits(points) {
-            let found = self.measure(query, first + point);
-            // The filter of a leaf that holds a far outlier lets most of its points through.
-            if found.squared <= self.block.reach[query] {
-                self.best.offer(query, found);
-            }
-        }
-        self.block.reach[query] = widened(self.best.worst(query));
+    fn enqueue(&mut self, query: usize, first: usize, mut points: u64) {
+        self.waiting.extend((0..points.count_ones()).map(|_| {
+            let point = first + points.trailing_zeros() as usize;
+            points &= points - 1;
+            (query, point)
+        }));
     }
 
+    /// Measures and offers the waiting points, and returns the queries that took any.
     #[inline(always)]
-    fn measure(&self, query: usize, point: usize) -> Found {
-        let squared = squared_distance(self.queries[query], self.tree.points.row(point));
-        Found { squared, row: self.tree.rows[point] }
+    fn offer_waiting(&mut self) -> u64 {
+        self.measure();
+        let mut changed = 0;
+        for &(query, found) in &self.measured {
+            self.best.offer(query, found);
+            self.block.reach[query] = widened(self.best.worst(query));
+            changed |= 1 << query;
+        }
+        changed
+    }
+
+    /// Measures the waiting points, and keeps those within reach.
+    #[inline(always)]
+    fn measure(&mut self) {
+        self.measured.resize(self.waiting.len(), (0, Found { squared: 0.0, row: 0 }));
+        let mut kept = 0;
+        for some in self.waiting.chunks(4) {
+            let mut pairs = [[&[][..]; 2]; 4];
+            for (place, pair) in pairs.iter_mut().enumerate() {
+                let (query, point) = some[place.min(some.len() - 1)];
+                *pair = [self.queries[query], self.tree.points.row(point)];
+            }
+            for (&(query, point), squared) in
+                some.iter().zip(squared_distances_within(self.simd, pairs))
+            {
+                self.measured[kept] = (query, Found { squared, row: self.tree.rows[point] });
+                kept += usize::from(squared <= self.block.reach[query]);
+            }
+        }
+        self.measured.truncate(kept);
+        self.waiting.clear();
     }
 }
 
 /// Which points of the current tile each query must measure.
 struct Sieve {
-    thresholds: [i32; BLOCK],
     passed: [u64; BLOCK],
     /// The queries that have any.
     lucky: u64,
@@ -182,8 +231,8 @@ struct Sieve {
 
 impl Sieve {
     #[inline(always)]
-    fn sift<S: Simd>(&mut self, query: usize, sums: Sums<S>) {
-        self.passed[query] = sums.within(self.thresholds[query]);
-        self.lucky |= u64::from(self.passed[query] != 0) << query;
+    fn note(&mut self, query: usize, passed: u64) {
+        self.passed[query] = passed;
+        self.lucky |= u64::from(passed != 0) << query;
     }
 }
