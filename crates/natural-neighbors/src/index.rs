@@ -7,10 +7,10 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::Error;
-use crate::distance::{Found, Points, check_queries, check_rows, squared_distance};
+use crate::distance::{Found, Points, check_queries, check_rows};
 use crate::distinct::Distinct;
 use crate::kd::kd_tree;
-use crate::partition::spatial_order;
+use crate::partition::Partition;
 use crate::small::SmallScan;
 use crate::tiles::TileTree;
 
@@ -70,11 +70,13 @@ impl Index {
 
     pub(crate) fn of_points(points: Points) -> Self {
         let distinct = Distinct::new(&points);
-        let order = spatial_order(distinct.firsts(), &|row| points.row(row));
+        let leaf_len = TileTree::leaf_len(points.columns);
+        let Partition { order, cuts } =
+            Partition::new(distinct.firsts(), leaf_len, &|row| points.row(row));
         let (ordered, rows) = (points.select(&order), order.clone());
         let engine: Arc<dyn Engine> = match SmallScan::suits(&ordered) {
             true => Arc::new(SmallScan { points: ordered, rows }),
-            false => Arc::new(TileTree::new(ordered, rows)),
+            false => Arc::new(TileTree::new(ordered, rows, &cuts)),
         };
         Self { points, distinct, order, engine, kd_tree: OnceLock::new() }
     }
@@ -107,7 +109,7 @@ impl Index {
         check_k(k, self.len(), x.nrows())?;
         check_queries(x)?;
         let queries = Points::new(x);
-        let order = spatial_order(0..x.nrows(), &|query| queries.row(query));
+        let order = Partition::new(0..x.nrows(), BLOCK, &|query| queries.row(query)).order;
         self.search(&order, |query| (queries.row(query), None), k, progress)
     }
 
@@ -143,7 +145,8 @@ impl Index {
         check::shape(self.rows(), 2)?;
         check_k(k, self.len() - 1, rows.len())?;
         rows.iter().try_for_each(|&row| check::count("row", row, 0, self.len() - 1))?;
-        let order = spatial_order(0..rows.len(), &|query| self.points.row(rows[query]));
+        let order =
+            Partition::new(0..rows.len(), BLOCK, &|query| self.points.row(rows[query])).order;
         self.search(&order, |query| (self.points.row(rows[query]), Some(rows[query])), k, progress)
     }
 
@@ -191,7 +194,7 @@ impl Index {
         // Copies lie together in a block and share one search.
         let same = |a: &Task<'_>, b: &Task<'_>| a.query.0 == b.query.0;
         let queries: Vec<_> = block.chunk_by(same).map(|copies| copies[0].query.0).collect();
-        let found = self.nearest_groups(engine, &queries, groups);
+        let found = engine.nearest(&queries, groups);
         let mut with_copies = Vec::new();
         for (tasks, mut found) in block.chunk_by_mut(same).zip(found.chunks(groups)) {
             if self.distinct.has_copies() {
@@ -200,22 +203,6 @@ impl Index {
             }
             tasks.iter_mut().for_each(|task| task.fill(found));
         }
-    }
-
-    /// The first rows of the `k` nearest groups of equal rows, for each query in turn.
-    fn nearest_groups(&self, engine: &dyn Engine, queries: &[&[f64]], k: usize) -> Vec<Found> {
-        // An ordered list costs about k² to fill, so for a large k it is quicker to measure every row.
-        if k * k <= 128 * self.order.len() {
-            return engine.nearest(queries, k);
-        }
-        let scan = |query: &&[f64]| {
-            let measure =
-                |&row| Found { squared: squared_distance(query, self.points.row(row)), row };
-            let mut found = self.order.iter().map(measure).collect();
-            Found::keep_nearest(&mut found, k);
-            found
-        };
-        queries.iter().flat_map(scan).collect()
     }
 
     /// The `k` nearest rows, given the first rows of the nearest groups.

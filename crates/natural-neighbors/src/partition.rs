@@ -1,4 +1,4 @@
-//! Orders rows so that each aligned run of a power of two is compact in space.
+//! Orders rows by splitting them again and again, so that runs of them are compact in space.
 
 use crate::distance::Points;
 
@@ -9,22 +9,37 @@ const SAMPLE: usize = 32;
 /// Shorter runs are not worth another thread, unless their rows are long.
 const PARALLEL: usize = 2048;
 
-/// How many of `len` items, at least two, go to the left of a split.
-pub(crate) fn left_len(len: usize) -> usize {
-    len.next_power_of_two() / 2
+/// Each side of a split gets at least one part in this many, which bounds the depth.
+const LOPSIDED: usize = 16;
+
+/// Items in spatial order.
+pub(crate) struct Partition {
+    pub order: Vec<usize>,
+    /// Where each run of more than one grain was split, in grains. A run comes before its left
+    /// side's runs, and those before its right side's.
+    pub cuts: Vec<usize>,
 }
 
-/// `items` in spatial order, where item `i` lies at `point(i)`.
-pub(crate) fn spatial_order<'a>(
-    items: impl IntoIterator<Item = usize>,
+impl Partition {
+    /// Item `i` lies at `point(i)`. Each aligned run of `grain` items, a power of two, is compact.
+    pub fn new<'a>(
+        items: impl IntoIterator<Item = usize>,
+        grain: usize,
+        point: &(impl Fn(usize) -> &'a [f64] + Sync),
+    ) -> Self {
+        let mut keyed: Vec<_> = items.into_iter().map(|item| (0.0, item)).collect();
+        let mut cuts = vec![0; keyed.len().saturating_sub(1) / grain];
+        arrange(&mut keyed, &mut cuts, grain, point);
+        Self { order: keyed.into_iter().map(|(_, item)| item).collect(), cuts }
+    }
+}
+
+fn arrange<'a>(
+    keyed: &mut [(f64, usize)],
+    cuts: &mut [usize],
+    grain: usize,
     point: &(impl Fn(usize) -> &'a [f64] + Sync),
-) -> Vec<usize> {
-    let mut keyed: Vec<_> = items.into_iter().map(|item| (0.0, item)).collect();
-    arrange(&mut keyed, point);
-    keyed.into_iter().map(|(_, item)| item).collect()
-}
-
-fn arrange<'a>(keyed: &mut [(f64, usize)], point: &(impl Fn(usize) -> &'a [f64] + Sync)) {
+) {
     let len = keyed.len();
     if len <= FINEST {
         return;
@@ -33,14 +48,32 @@ fn arrange<'a>(keyed: &mut [(f64, usize)], point: &(impl Fn(usize) -> &'a [f64] 
     let sample = keyed.iter().step_by(len.div_ceil(SAMPLE)).map(|&(_, item)| point(item));
     let column = most_varied_column(origin, sample);
     keyed.iter_mut().for_each(|(key, item)| *key = point(*item)[column]);
-    keyed.select_nth_unstable_by(left_len(len), |a, b| a.0.total_cmp(&b.0));
-    let (left, right) = keyed.split_at_mut(left_len(len));
+    let (left_len, (left_cuts, right_cuts)) = match cuts.split_first_mut() {
+        Some((cut, below)) => {
+            *cut = grains_below_mean(keyed, grain);
+            (*cut * grain, below.split_at_mut(*cut - 1))
+        }
+        None => (len.next_power_of_two() / 2, Default::default()),
+    };
+    keyed.select_nth_unstable_by(left_len, |a, b| a.0.total_cmp(&b.0));
+    let (left, right) = keyed.split_at_mut(left_len);
+    let mut left = || arrange(left, left_cuts, grain, point);
+    let mut right = || arrange(right, right_cuts, grain, point);
     if len >= PARALLEL || len * origin.len() >= 32 * PARALLEL {
-        rayon::join(|| arrange(left, point), || arrange(right, point));
+        rayon::join(left, right);
     } else {
-        arrange(left, point);
-        arrange(right, point);
+        left();
+        right();
     }
+}
+
+/// Unlike the median, the mean parts a long tail from the bulk, whose boxes it would stretch.
+fn grains_below_mean(keyed: &[(f64, usize)], grain: usize) -> usize {
+    let mean = keyed.iter().map(|(key, _)| key).sum::<f64>() / keyed.len() as f64;
+    let below = keyed.iter().filter(|(key, _)| *key < mean).count();
+    let grains = keyed.len().div_ceil(grain);
+    let fewest = grains.div_ceil(LOPSIDED);
+    ((below + grain / 2) / grain).clamp(fewest, grains - fewest)
 }
 
 /// Sums are taken from `origin`, one of the rows, so that a large offset does not drown them.

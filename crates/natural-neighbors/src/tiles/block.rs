@@ -53,6 +53,17 @@ impl<S: Simd> Block<S> {
         reaching & active
     }
 
+    /// The `active` queries whose value in `column` is above `at`.
+    #[inline(always)]
+    pub fn above(&self, column: usize, at: f64, active: u64) -> u64 {
+        let mut above = 0;
+        for group in groups(active) {
+            above |= self.columns[group * self.width + column].simd_gt(at).to_bitmask()
+                << (group * LANES);
+        }
+        above & active
+    }
+
     /// The `active` queries that have no reach yet.
     #[inline(always)]
     pub fn unbounded(&self, active: u64) -> u64 {

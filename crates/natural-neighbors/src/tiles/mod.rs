@@ -7,8 +7,6 @@ mod pool;
 mod ranking;
 mod search;
 
-use std::ops::Range;
-
 use fearless_simd::{Level, dispatch};
 use rayon::prelude::*;
 
@@ -16,7 +14,7 @@ use self::leaf::{Leaf, TILE};
 use self::search::Search;
 use crate::distance::{Found, Points};
 use crate::index::Engine;
-use crate::partition::{bounds, left_len};
+use crate::partition::bounds;
 
 /// The doubles in one vector.
 const LANES: usize = 8;
@@ -55,10 +53,15 @@ impl Split {
 }
 
 impl TileTree {
-    /// `points` are distinct and in spatial order, and `rows` has the row number of each.
-    pub fn new(points: Points, rows: Vec<usize>) -> Self {
-        // Boxes rule out little in many columns, so there they are tested less often.
-        let leaf_len = TILE * points.columns.div_ceil(3).next_power_of_two().clamp(1, 16);
+    /// Boxes rule out little in many columns, so there they are tested less often.
+    pub fn leaf_len(columns: usize) -> usize {
+        TILE * columns.div_ceil(3).next_power_of_two().clamp(1, 16)
+    }
+
+    /// `points` are distinct and were [partitioned](crate::partition::Partition) into leaves at
+    /// `cuts`. `rows` has the row number of each.
+    pub fn new(points: Points, rows: Vec<usize>, cuts: &[usize]) -> Self {
+        let leaf_len = Self::leaf_len(points.columns);
         let leaf = |start: usize| {
             let run = start..rows.len().min(start + leaf_len);
             let bounds = bounds(&points, run.clone());
@@ -67,17 +70,17 @@ impl TileTree {
         let starts = (0..rows.len()).into_par_iter().step_by(leaf_len);
         let nodes = starts.with_min_len((16 * TILE / leaf_len).min(8)).map(leaf).collect();
         let mut tree = Self { points, rows, nodes, level: Level::new() };
-        tree.join(0..tree.nodes.len());
+        tree.join(0, cuts);
         tree
     }
 
-    /// The node above a run of leaves, split as the spatial order was.
-    fn join(&mut self, leaves: Range<usize>) -> usize {
-        if leaves.len() == 1 {
-            return leaves.start;
-        }
-        let middle = leaves.start + left_len(leaves.len());
-        let children = [self.join(leaves.start..middle), self.join(middle..leaves.end)];
+    /// The node above the run of leaves that starts at `first` and was split at `cuts`.
+    fn join(&mut self, first: usize, cuts: &[usize]) -> usize {
+        let Some((&cut, below)) = cuts.split_first() else {
+            return first;
+        };
+        let (left, right) = below.split_at(cut - 1);
+        let children = [self.join(first, left), self.join(first + cut, right)];
         self.nodes.push(self.parent_of(children));
         self.root()
     }
@@ -100,15 +103,6 @@ impl TileTree {
 
     fn root(&self) -> usize {
         self.nodes.len() - 1
-    }
-
-    /// The leaf on the side of `point` at every split.
-    fn home(&self, point: &[f64]) -> usize {
-        let mut node = self.root();
-        while let Content::Split(split) = &self.nodes[node].content {
-            node = split.near_and_far(point)[0];
-        }
-        node
     }
 }
 
@@ -133,12 +127,15 @@ mod tests {
     use rand::RngExt;
 
     use super::*;
+    use crate::partition::Partition;
 
     #[test]
     fn every_instruction_set_finds_the_same_rows() {
         let mut rng = inrush_fault_core::seed::stream(1, 0);
         let points = Points { values: (0..7000).map(|_| rng.random()).collect(), columns: 7 };
-        let mut tree = TileTree::new(points.clone(), (0..1000).collect());
+        let Partition { order, cuts } =
+            Partition::new(0..1000, TileTree::leaf_len(7), &|row| points.row(row));
+        let mut tree = TileTree::new(points.select(&order), order, &cuts);
         let queries: Vec<_> = (0..50).map(|row| points.row(row)).collect();
         let mut answer = |level| {
             tree.level = level;

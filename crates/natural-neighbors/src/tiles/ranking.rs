@@ -1,6 +1,7 @@
 use fearless_simd::{f64x8, i64x8, prelude::*};
 
 use super::LANES;
+use super::leaf::ROUNDER;
 use crate::distance::Found;
 
 /// The most rows that are ranked by counting, one for each bit of a mask.
@@ -44,7 +45,7 @@ impl<S: Simd> Ranking<S> {
     #[inline(always)]
     pub fn offer_all(&mut self, query: usize, found: &[Found]) {
         let mut ranks = [0; FEW];
-        if self.get(query, 0).squared < f64::INFINITY || !self.rank(found, &mut ranks) {
+        if self.squared(query, 0) < f64::INFINITY || !self.rank(found, &mut ranks) {
             for &found in found {
                 self.offer(query, found);
             }
@@ -87,22 +88,35 @@ impl<S: Simd> Ranking<S> {
     /// The squared distance of the `k`th row, or infinity while there are fewer.
     #[inline(always)]
     pub fn worst(&self, query: usize) -> f64 {
-        self.get(query, self.k - 1).squared
+        self.squared(query, self.k - 1)
     }
 
     #[inline(always)]
     pub fn into_found(self) -> Vec<Found> {
-        let queries = self.lists.len() / self.width;
-        let mut found = Vec::with_capacity(queries * self.k);
-        for query in 0..queries {
-            found.extend((0..self.k).map(|rank| self.get(query, rank)));
+        let mut found = Vec::with_capacity(self.lists.len() * LANES);
+        for (query, list) in self.lists.chunks(self.width).enumerate() {
+            for [squared, rows] in list {
+                let (squared, rows) = (squared.as_slice(), rows.as_slice());
+                found.extend(
+                    squared
+                        .iter()
+                        .zip(rows)
+                        .map(|(&squared, &row)| Found { squared, row: whole(row) }),
+                );
+            }
+            found.truncate((query + 1) * self.k);
         }
         found
     }
 
     #[inline(always)]
-    fn get(&self, query: usize, rank: usize) -> Found {
-        let [squared, rows] = &self.lists[query * self.width + rank / LANES];
-        Found { squared: squared[rank % LANES], row: rows[rank % LANES] as usize }
+    fn squared(&self, query: usize, rank: usize) -> f64 {
+        self.lists[query * self.width + rank / LANES][0][rank % LANES]
     }
+}
+
+/// A row number as an integer. A cast would check its range, one lane at a time.
+#[inline(always)]
+fn whole(row: f64) -> usize {
+    (row + ROUNDER).to_bits() as u32 as usize
 }

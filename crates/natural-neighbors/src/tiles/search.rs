@@ -5,7 +5,7 @@ use fearless_simd::prelude::*;
 use super::best::Best;
 use super::block::Block;
 use super::leaf::{Leaf, Line, Sums, TILE};
-use super::{Content, TileTree, bits};
+use super::{Content, Split, TileTree, bits};
 use crate::distance::{Found, squared_distances_within, widened};
 use crate::index::BLOCK;
 
@@ -25,25 +25,28 @@ pub(super) struct Search<'a, S: Simd> {
     sums: Vec<Sums<S>>,
     /// Queries, each with a point that passed its filter. They wait to be measured together.
     waiting: Vec<(usize, usize)>,
-    /// The same once measured.
-    measured: Vec<(usize, Found)>,
+    /// The points that proved to be within reach, and whose they are.
+    found: Vec<Found>,
+    owners: Vec<usize>,
 }
 
 impl<'a, S: Simd> Search<'a, S> {
     #[inline(always)]
     pub fn new(simd: S, tree: &'a TileTree, queries: &'a [&'a [f64]], k: usize) -> Self {
         let (block, best) = (Block::new(simd, queries), Best::new(simd, queries.len(), k));
-        let (waiting, measured) = (Vec::with_capacity(4 * BLOCK), Vec::with_capacity(4 * BLOCK));
-        Self { simd, tree, queries, k, block, best, sums: Vec::new(), waiting, measured }
+        let (sums, waiting) = (Vec::new(), Vec::with_capacity(4 * BLOCK));
+        let (found, owners) = (Vec::with_capacity(4 * BLOCK), Vec::with_capacity(4 * BLOCK));
+        Self { simd, tree, queries, k, block, best, sums, waiting, found, owners }
     }
 
     #[inline(always)]
     pub fn run(mut self) -> Vec<Found> {
         let tree = self.tree;
-        let homes = self.homes();
+        let everyone = (tree.root(), u64::MAX >> (BLOCK - self.queries.len()));
+        let homes = self.homes(everyone);
         let guide = self.queries[self.queries.len() / 2];
         // Each query's own leaf comes off the stack first, so that its reach is short from the start.
-        let mut stack = vec![(tree.root(), u64::MAX >> (BLOCK - self.queries.len()))];
+        let mut stack = vec![everyone];
         stack.extend(&homes);
         let mut homes_left = homes.len();
         while let Some((node, mut active)) = stack.pop() {
@@ -66,13 +69,17 @@ impl<'a, S: Simd> Search<'a, S> {
     }
 
     /// The leaves in which queries lie, ascending, each with those queries.
-    fn homes(&self) -> Vec<(usize, u64)> {
-        let mut homes: Vec<(usize, u64)> = Vec::new();
-        for (query, values) in self.queries.iter().enumerate() {
-            let leaf = self.tree.home(values);
-            match homes.binary_search_by_key(&leaf, |home| home.0) {
-                Ok(home) => homes[home].1 |= 1 << query,
-                Err(place) => homes.insert(place, (leaf, 1 << query)),
+    #[inline(always)]
+    fn homes(&self, everyone: (usize, u64)) -> Vec<(usize, u64)> {
+        let (mut homes, mut stack) = (Vec::new(), vec![everyone]);
+        while let Some((node, active)) = stack.pop() {
+            match &self.tree.nodes[node].content {
+                Content::Leaf(_) => homes.push((node, active)),
+                Content::Split(Split { column, at, children: [left, right] }) => {
+                    let above = self.block.above(*column, *at, active);
+                    let sides = [(*right, above), (*left, active ^ above)];
+                    stack.extend(sides.into_iter().filter(|side| side.1 != 0));
+                }
             }
         }
         homes
@@ -98,16 +105,13 @@ impl<'a, S: Simd> Search<'a, S> {
             self.sum_tile(tile, active, place, tiles);
         }
         let mut cuts = [0; BLOCK];
-        let mut found = Vec::with_capacity(2 * self.k + 8);
         for query in bits(active) {
             cuts[query] = Sums::cut(&self.sums[query * tiles..][..tiles], self.k);
             for (place, (first, _)) in leaf.tiles().enumerate() {
                 self.enqueue(query, first, self.sums[query * tiles + place].within(cuts[query]));
             }
             self.measure();
-            found.clear();
-            found.extend(self.measured.iter().map(|&(_, found)| found));
-            self.best.offer_all(query, &found);
+            self.best.offer_all(query, &self.found);
             self.block.reach[query] = widened(self.best.worst(query));
         }
         self.block.set_thresholds(leaf, active);
@@ -191,7 +195,7 @@ impl<'a, S: Simd> Search<'a, S> {
     fn offer_waiting(&mut self) -> u64 {
         self.measure();
         let mut changed = 0;
-        for &(query, found) in &self.measured {
+        for (&query, &found) in self.owners.iter().zip(&self.found) {
             self.best.offer(query, found);
             self.block.reach[query] = widened(self.best.worst(query));
             changed |= 1 << query;
@@ -202,8 +206,9 @@ impl<'a, S: Simd> Search<'a, S> {
     /// Measures the waiting points, and keeps those within reach.
     #[inline(always)]
     fn measure(&mut self) {
-        self.measured.resize(self.waiting.len(), (0, Found { squared: 0.0, row: 0 }));
-        let mut kept = 0;
+        self.found.resize(self.waiting.len(), Found { squared: 0.0, row: 0 });
+        self.owners.resize(self.waiting.len(), 0);
+        let (found, owners, mut kept) = (&mut self.found[..], &mut self.owners[..], 0);
         for some in self.waiting.chunks(4) {
             let mut pairs = [[&[][..]; 2]; 4];
             for (place, pair) in pairs.iter_mut().enumerate() {
@@ -213,11 +218,12 @@ impl<'a, S: Simd> Search<'a, S> {
             for (&(query, point), squared) in
                 some.iter().zip(squared_distances_within(self.simd, pairs))
             {
-                self.measured[kept] = (query, Found { squared, row: self.tree.rows[point] });
+                (found[kept], owners[kept]) =
+                    (Found { squared, row: self.tree.rows[point] }, query);
                 kept += usize::from(squared <= self.block.reach[query]);
             }
         }
-        self.measured.truncate(kept);
+        self.found.truncate(kept);
         self.waiting.clear();
     }
 }
