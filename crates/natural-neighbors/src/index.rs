@@ -1,12 +1,14 @@
+use std::borrow::Cow;
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
-use inrush_fault_core::{Progress, check, memory};
+use inrush_fault_core::{Progress, check};
 use ndarray::{Array2, ArrayView2, AsArray, Ix2};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::Error;
+use crate::answers::Answers;
 use crate::distance::{Found, Points, check_queries, check_rows};
 use crate::distinct::Distinct;
 use crate::kd::kd_tree;
@@ -19,6 +21,9 @@ pub const MAX_NEIGHBORS: usize = 1_000_000_000;
 
 /// The queries that are searched together, one for each bit of a mask.
 pub(crate) const BLOCK: usize = 64;
+
+/// For more neighbours than this, the k-d tree is slower than tiles.
+const MOST_FROM_KD_TREE: usize = 128;
 
 /// A search over distinct rows.
 pub(crate) trait Engine: Send + Sync + std::panic::RefUnwindSafe {
@@ -50,7 +55,7 @@ pub struct Neighbors {
 pub struct Index {
     points: Points,
     distinct: Distinct,
-    /// The first of each group of equal rows, in spatial order.
+    /// The first of each group of equal rows, in spatial order unless they are few.
     order: Vec<usize>,
     engine: Arc<dyn Engine>,
     /// Built when it is first needed.
@@ -70,14 +75,19 @@ impl Index {
 
     pub(crate) fn of_points(points: Points) -> Self {
         let distinct = Distinct::new(&points);
-        let leaf_len = TileTree::leaf_len(points.columns);
-        let Partition { order, cuts } =
-            Partition::new(distinct.firsts(), leaf_len, &|row| points.row(row));
-        let (ordered, rows) = (points.select(&order), order.clone());
-        let engine: Arc<dyn Engine> = match SmallScan::suits(&ordered) {
-            true => Arc::new(SmallScan { points: ordered, rows }),
-            false => Arc::new(TileTree::new(ordered, rows, &cuts)),
-        };
+        let firsts = distinct.firsts();
+        let (order, engine): (_, Arc<dyn Engine>) =
+            if SmallScan::suits(firsts.len(), points.columns) {
+                (
+                    firsts.clone(),
+                    Arc::new(SmallScan { points: points.select(&firsts), rows: firsts }),
+                )
+            } else {
+                let leaf_len = TileTree::leaf_len(points.columns);
+                let Partition { order, cuts } =
+                    Partition::new(firsts, leaf_len, &|row| points.row(row));
+                (order.clone(), Arc::new(TileTree::new(points.select(&order), order, &cuts)))
+            };
         Self { points, distinct, order, engine, kd_tree: OnceLock::new() }
     }
 
@@ -126,7 +136,10 @@ impl Index {
     ) -> Result<Neighbors, Error> {
         check::shape(self.rows(), 2)?;
         check_k(k, self.len() - 1, self.len())?;
-        let order: Vec<_> = self.order.iter().flat_map(|&row| self.copies(row)).copied().collect();
+        let order: Cow<'_, [usize]> = match self.distinct.has_copies() {
+            true => self.order.iter().flat_map(|&row| self.copies(row)).copied().collect(),
+            false => Cow::from(&self.order),
+        };
         self.search(&order, |row| (self.points.row(row), Some(row)), k, progress)
     }
 
@@ -154,55 +167,54 @@ impl Index {
     fn search<'a>(
         &self,
         order: &[usize],
-        query: impl Fn(usize) -> Query<'a>,
+        query: impl Fn(usize) -> Query<'a> + Sync,
         k: usize,
         progress: Progress<'_>,
     ) -> Result<Neighbors, Error> {
-        let (mut rows, mut distances) =
-            (memory::zeros(order.len() * k), memory::zeros(order.len() * k));
-        let mut places: Vec<_> =
-            rows.chunks_mut(k).zip(distances.chunks_mut(k)).map(Some).collect();
-        let mut tasks: Vec<_> = (order.iter())
-            .filter_map(|&number| {
-                let (rows, distances) = places[number].take()?;
-                Some(Task { query: query(number), rows, distances })
-            })
-            .collect();
-        drop(places);
-        let engine = self.engine(order.len());
+        let answers = Answers::new(order.len(), k);
+        let engine = self.engine(order.len(), k);
         let block_done = progress.counter("finding neighbours", order.len().div_ceil(BLOCK));
         // In a small index, a block is over before another thread could start.
         let fewest_blocks = 8 * BLOCK / self.len();
-        tasks.par_chunks_mut(BLOCK).with_min_len(fewest_blocks).try_for_each(|block| {
-            self.answer(engine, block, k);
+        order.par_chunks(BLOCK).with_min_len(fewest_blocks).try_for_each(|numbers| {
+            let block: Vec<_> = numbers.iter().map(|&number| query(number)).collect();
+            answers.store(numbers, &self.answer(engine, &block, k));
             block_done()
         })?;
+        let (rows, distances) = answers.into_values();
         Ok(Neighbors { rows: matrix(rows, k), distances: matrix(distances, k) })
     }
 
     /// Tiles pay where queries lie close enough together to share them.
-    fn engine(&self, queries: usize) -> &dyn Engine {
-        let scattered = queries <= self.order.len() / BLOCK;
+    fn engine(&self, queries: usize, k: usize) -> &dyn Engine {
+        let scattered = queries <= self.order.len() / BLOCK && k <= MOST_FROM_KD_TREE;
         let kd_tree =
             scattered.then(|| self.kd_tree.get_or_init(|| kd_tree(&self.points, &self.order)));
         kd_tree.and_then(Option::as_deref).unwrap_or(&*self.engine)
     }
 
-    fn answer(&self, engine: &dyn Engine, block: &mut [Task<'_>], k: usize) {
-        let wanted = k + usize::from(block[0].query.1.is_some());
+    /// The `k` nearest other rows of each query in turn.
+    fn answer(&self, engine: &dyn Engine, block: &[Query<'_>], k: usize) -> Vec<Found> {
+        let wanted = k + usize::from(block[0].1.is_some());
         let groups = wanted.min(self.distinct.len());
         // Copies lie together in a block and share one search.
-        let same = |a: &Task<'_>, b: &Task<'_>| a.query.0 == b.query.0;
-        let queries: Vec<_> = block.chunk_by(same).map(|copies| copies[0].query.0).collect();
+        let same = |a: &Query<'_>, b: &Query<'_>| a.0 == b.0;
+        let mut queries = Vec::with_capacity(block.len());
+        queries.extend(block.chunk_by(same).map(|copies| copies[0].0));
         let found = engine.nearest(&queries, groups);
-        let mut with_copies = Vec::new();
-        for (tasks, mut found) in block.chunk_by_mut(same).zip(found.chunks(groups)) {
+        let (mut all, mut with_copies) = (Vec::with_capacity(block.len() * k), Vec::new());
+        for (copies, mut found) in block.chunk_by(same).zip(found.chunks(groups)) {
             if self.distinct.has_copies() {
                 self.add_copies(found, wanted, &mut with_copies);
                 found = &with_copies;
             }
-            tasks.iter_mut().for_each(|task| task.fill(found));
+            for &(_, row) in copies {
+                let own = found[..k].iter().position(|found| Some(found.row) == row).unwrap_or(k);
+                all.extend_from_slice(&found[..own]);
+                all.extend_from_slice(found.get(own + 1..).unwrap_or_default());
+            }
         }
+        all
     }
 
     /// The `k` nearest rows, given the first rows of the nearest groups.
@@ -219,22 +231,6 @@ impl Index {
 
     fn copies(&self, row: usize) -> &[usize] {
         self.distinct.members(self.distinct.group_of[row])
-    }
-}
-
-/// A query and the place for its answer.
-struct Task<'a> {
-    query: Query<'a>,
-    rows: &'a mut [usize],
-    distances: &'a mut [f64],
-}
-
-impl Task<'_> {
-    fn fill(&mut self, found: &[Found]) {
-        let others = found.iter().filter(|found| Some(found.row) != self.query.1);
-        for ((row, distance), found) in self.rows.iter_mut().zip(&mut *self.distances).zip(others) {
-            (*row, *distance) = (found.row, found.squared.sqrt());
-        }
     }
 }
 

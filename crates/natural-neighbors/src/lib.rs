@@ -41,6 +41,7 @@
 //! squares neither overflow nor vanish. One answer holds at most [`MAX_NEIGHBORS`] neighbours, and
 //! a search takes at most that many rows.
 
+mod answers;
 mod distance;
 mod distinct;
 mod error;

@@ -105,3 +105,25 @@ pub(crate) fn bounds(points: &Points, rows: std::ops::Range<usize>) -> Vec<[f64;
     }
     bounds
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn first_cut(value: impl Fn(f64) -> f64) -> usize {
+        let values: Vec<_> = (0..64 * 64).map(|row| [value(f64::from(row) / 64.0)]).collect();
+        Partition::new(0..values.len(), 64, &|row| &values[row][..]).cuts[0]
+    }
+
+    #[test]
+    fn a_long_tail_is_parted_from_the_bulk() {
+        assert_eq!(first_cut(|grain| grain), 32);
+        assert_eq!(first_cut(|grain| if grain < 56.0 { grain } else { grain * 1e3 }), 56);
+    }
+
+    #[test]
+    fn no_tail_makes_a_split_too_lopsided() {
+        assert_eq!(first_cut(|grain| (5.0 * grain).exp()), 60);
+        assert_eq!(first_cut(|grain| -(5.0 * grain).exp()), 4);
+    }
+}

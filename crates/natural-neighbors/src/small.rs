@@ -21,8 +21,8 @@ pub(crate) struct SmallScan {
 }
 
 impl SmallScan {
-    pub fn suits(points: &Points) -> bool {
-        points.len() <= POINT as usize + 1 && points.values.len() <= MAX_CELLS
+    pub fn suits(rows: usize, columns: usize) -> bool {
+        rows <= POINT as usize + 1 && rows * columns <= MAX_CELLS
     }
 
     #[inline(always)]

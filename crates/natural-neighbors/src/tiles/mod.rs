@@ -127,25 +127,36 @@ mod tests {
     use rand::RngExt;
 
     use super::*;
+    use crate::distance::squared_distance;
     use crate::partition::Partition;
 
-    #[test]
-    fn every_instruction_set_finds_the_same_rows() {
+    fn assert_exact(level: Level, columns: usize, k: usize) {
         let mut rng = inrush_fault_core::seed::stream(1, 0);
-        let points = Points { values: (0..7000).map(|_| rng.random()).collect(), columns: 7 };
+        let points =
+            Points { values: (0..1100 * columns).map(|_| rng.random()).collect(), columns };
         let Partition { order, cuts } =
-            Partition::new(0..1000, TileTree::leaf_len(7), &|row| points.row(row));
-        let mut tree = TileTree::new(points.select(&order), order, &cuts);
-        let queries: Vec<_> = (0..50).map(|row| points.row(row)).collect();
-        let mut answer = |level| {
-            tree.level = level;
-            tree.nearest(&queries, 11).iter().map(|f| (f.squared, f.row)).collect::<Vec<_>>()
-        };
-        let best = answer(Level::new());
-        assert_eq!(answer(Level::baseline()), best);
-        #[cfg(target_arch = "x86_64")]
-        if let Some(avx2) = Level::new().as_avx2() {
-            assert_eq!(answer(Level::Avx2(avx2)), best);
+            Partition::new(0..1100, TileTree::leaf_len(columns), &|row| points.row(row));
+        let tree = TileTree { level, ..TileTree::new(points.select(&order), order, &cuts) };
+        let queries: Vec<_> = (0..51).map(|row| points.row(row)).collect();
+        let found = tree.nearest(&queries, k);
+        assert_eq!(found.len(), queries.len() * k);
+        for (query, found) in queries.iter().zip(found.chunks(k)) {
+            let measure = |row| Found { squared: squared_distance(query, points.row(row)), row };
+            let mut all: Vec<_> = (0..points.len()).map(measure).collect();
+            Found::keep_nearest(&mut all, k);
+            assert!(found.iter().map(Found::key).eq(all.iter().map(Found::key)), "{level:?}");
+        }
+    }
+
+    #[test]
+    fn every_instruction_set_matches_a_full_scan() {
+        for (columns, k) in [(2, 1), (7, 11), (7, 100), (141, 11)] {
+            assert_exact(Level::new(), columns, k);
+            assert_exact(Level::baseline(), columns, k);
+            #[cfg(target_arch = "x86_64")]
+            if let Some(avx2) = Level::new().as_avx2() {
+                assert_exact(Level::Avx2(avx2), columns, k);
+            }
         }
     }
 }

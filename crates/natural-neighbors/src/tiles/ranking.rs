@@ -7,7 +7,7 @@ use crate::distance::Found;
 /// The most rows that are ranked by counting, one for each bit of a mask.
 const FEW: usize = 64;
 
-/// For each query, the nearest rows so far, in order.
+/// For each query, the nearest rows so far, kept in order.
 pub(super) struct Ranking<S: Simd> {
     simd: S,
     k: usize,

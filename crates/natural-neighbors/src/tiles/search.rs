@@ -11,8 +11,6 @@ use crate::index::BLOCK;
 
 /// As much of a tile as stays in the fastest cache while the queries take turns: 16 KiB.
 const CACHED_LINES: usize = 64;
-/// Enough waiting points to be worth measuring before the leaf ends.
-const BATCH: usize = 16;
 
 pub(super) struct Search<'a, S: Simd> {
     simd: S,
@@ -34,8 +32,9 @@ impl<'a, S: Simd> Search<'a, S> {
     #[inline(always)]
     pub fn new(simd: S, tree: &'a TileTree, queries: &'a [&'a [f64]], k: usize) -> Self {
         let (block, best) = (Block::new(simd, queries), Best::new(simd, queries.len(), k));
-        let (sums, waiting) = (Vec::new(), Vec::with_capacity(4 * BLOCK));
-        let (found, owners) = (Vec::with_capacity(4 * BLOCK), Vec::with_capacity(4 * BLOCK));
+        let room = 2 * (queries.len() + k);
+        let (sums, waiting) = (Vec::new(), Vec::with_capacity(room));
+        let (found, owners) = (Vec::with_capacity(room), Vec::with_capacity(room));
         Self { simd, tree, queries, k, block, best, sums, waiting, found, owners }
     }
 
@@ -148,7 +147,7 @@ impl<'a, S: Simd> Search<'a, S> {
             for query in bits(std::mem::take(&mut sieve.lucky)) {
                 self.enqueue(query, first, sieve.passed[query]);
             }
-            if self.waiting.len() >= BATCH || first + TILE >= leaf.run.end {
+            if !self.waiting.is_empty() {
                 changed = self.offer_waiting();
             }
         }

@@ -79,6 +79,15 @@ fn every_hardship_in_a_small_index_matches_a_full_scan() {
 }
 
 #[test]
+fn every_hardship_with_many_neighbours_matches_a_full_scan() {
+    for hardship in 0..HARDSHIPS.len() {
+        for (columns, k) in [(2, 70), (2, 600), (7, 130)] {
+            assert_exact(&hard(900, columns, 1, hardship), &hard(3, columns, 2, hardship), k);
+        }
+    }
+}
+
+#[test]
 fn queries_far_outside_the_rows_match_a_full_scan() {
     for (columns, scale) in [(2, 1e6), (5, 1e6), (12, 1e30), (12, 1e139)] {
         assert_exact(&(random(600, columns, 1) * 1e-20), &(random(20, columns, 2) * scale), 4);
