@@ -9,7 +9,7 @@ use ndarray::{ArrayView2, ArrayViewMut2, Axis};
 use rayon::prelude::*;
 
 pub(crate) use plane::{Plane, encode_tile};
-pub(crate) use row::{ABREAST, Rack};
+pub(crate) use row::Ruler;
 
 use crate::TILE;
 use crate::matrix::Matrix;

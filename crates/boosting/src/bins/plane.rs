@@ -11,19 +11,19 @@ use crate::{TILE, Tree};
 /// The values that are searched together. So many rows of the input stay in the nearest cache.
 const BATCH: usize = 64;
 
-pub(super) const PAGE: usize = 8;
+const PAGE: usize = 8;
 
 /// The edges that one vector comparison covers, never split between cache lines.
 #[derive(Clone, Copy, Debug)]
 #[repr(align(32))]
-pub(super) struct Page(pub [f32; PAGE]);
+struct Page([f32; PAGE]);
 
 impl Page {
-    pub const BLANK: Self = Self([f32::NAN; PAGE]);
+    const BLANK: Self = Self([f32::NAN; PAGE]);
 
     /// The number of its edges at or below `value`.
     #[inline(always)]
-    pub fn count_edges<S: Simd>(self, simd: S, value: f32) -> u8 {
+    fn count_edges<S: Simd>(self, simd: S, value: f32) -> u8 {
         f32x8::simd_from(simd, self.0).simd_le(value).to_bitmask().count_ones() as u8
     }
 }
@@ -36,7 +36,7 @@ pub(crate) struct Plane {
     pub edges: Vec<f64>,
     /// The edges in pages, unless one of them needs double precision. The last page ends in NaN,
     /// which is not at or below anything.
-    pub(super) pages: Option<Vec<Page>>,
+    pages: Option<Vec<Page>>,
 }
 
 impl Plane {

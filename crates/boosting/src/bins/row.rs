@@ -1,62 +1,67 @@
-//! Finding the bins of a single row: each lane of a vector searches one plane.
+//! Finding the bin of a single value in two vector comparisons.
 
-use fearless_simd::{f32x16, i32x16, prelude::*};
-use ndarray::ArrayView1;
+use fearless_simd::prelude::*;
 
-use super::plane::{PAGE, Page};
-use super::{MAX_BINS, Plane};
-use crate::Value;
+use super::Plane;
+use crate::matrix::narrow_threshold;
 
-/// The planes that are searched together.
-pub(crate) const ABREAST: usize = 16;
+/// The edges in a cache line. Its square is above the most edges of a plane.
+const LINE: usize = 16;
 
-const PAGES: usize = MAX_BINS.div_ceil(PAGE);
-
-/// Up to [`ABREAST`] planes. What they do not fill is NaN, which is not at or below anything.
+/// A plane's edges in lines. What they do not fill is NaN, which is not at or below anything.
 #[derive(Clone, Debug)]
-pub(crate) struct Rack {
-    columns: [usize; ABREAST],
-    /// For each page that any plane fills, its last edge in every plane.
-    ends: Vec<[f32; ABREAST]>,
-    pages: Vec<[Page; PAGES]>,
+#[repr(C, align(64))]
+pub(crate) struct Ruler {
+    lines: [[f32; LINE]; LINE],
+    /// The last edge of each line.
+    ends: [f32; LINE],
 }
 
-impl Rack {
+impl Ruler {
     /// `None` if an edge needs double precision.
-    pub fn new(planes: &[Plane]) -> Option<Self> {
-        let mut rack = Self { columns: [0; ABREAST], ends: Vec::new(), pages: Vec::new() };
-        for (lane, plane) in planes.iter().enumerate() {
-            let pages = plane.pages.as_ref()?;
-            rack.columns[lane] = plane.column;
-            rack.ends.resize(rack.ends.len().max(pages.len() - 1), [f32::NAN; ABREAST]);
-            for (ends, page) in rack.ends.iter_mut().zip(pages) {
-                ends[lane] = page.0[PAGE - 1];
-            }
-            rack.pages.push(std::array::from_fn(|page| *pages.get(page).unwrap_or(&Page::BLANK)));
+    pub fn new(plane: &Plane) -> Option<Self> {
+        let mut lines = [[f32::NAN; LINE]; LINE];
+        for (single, &edge) in lines.as_flattened_mut().iter_mut().zip(&plane.edges) {
+            *single = narrow_threshold(edge)?;
         }
-        Some(rack)
+        Some(Self { lines, ends: lines.map(|line| line[LINE - 1]) })
     }
 
-    /// Writes the code of `row` in each plane.
+    /// The number of edges at or below `value`.
     #[inline(always)]
-    pub fn encode<S: Simd, T: Value>(
-        &self,
-        simd: S,
-        row: ArrayView1<'_, T>,
-        codes: &mut [u8; ABREAST],
-    ) {
-        let mut values = [0.0; ABREAST];
-        for (value, &column) in values.iter_mut().zip(&self.columns) {
-            *value = row[column].single();
-        }
-        let (across, mut full_pages) = (f32x16::simd_from(simd, values), i32x16::splat(simd, 0));
-        for ends in &self.ends {
-            full_pages -= f32x16::load_array_ref(simd, ends).simd_le(across).to_vector();
-        }
-        let full_pages = full_pages.to_array();
-        for (lane, (code, pages)) in codes.iter_mut().zip(&self.pages).enumerate() {
-            let page = full_pages[lane] as usize % PAGES;
-            *code = (page * PAGE) as u8 + pages[page].count_edges(simd, values[lane]);
+    pub fn code<S: Simd>(&self, simd: S, value: f32) -> u8 {
+        let full = count(simd, &self.ends, value) % LINE;
+        (full * LINE + count(simd, &self.lines[full], value)) as u8
+    }
+}
+
+#[inline(always)]
+fn count<S: Simd>(simd: S, edges: &[f32; LINE], value: f32) -> usize {
+    let mut count = 0;
+    for edges in edges.chunks_exact(S::f32s::LEN) {
+        count += S::f32s::from_slice(simd, edges).simd_le(value).to_bitmask().count_ones();
+    }
+    count as usize
+}
+
+#[cfg(test)]
+mod tests {
+    use fearless_simd::{Level, dispatch};
+
+    use super::*;
+    use crate::matrix::widen_threshold;
+
+    #[test]
+    fn a_code_counts_the_edges_at_or_below_its_value() {
+        for count in [0, 1, 14, 15, 16, 100, 254] {
+            let plane = Plane::new(0, (0..count).map(|edge| widen_threshold(edge as f32)));
+            let ruler = Ruler::new(&plane).unwrap();
+            for value in (-2..520).map(|half| half as f32 / 2.0).chain([f32::NAN, f32::MIN]) {
+                let expected = plane.edges.iter().filter(|&&edge| edge <= value.into()).count();
+                for level in [Level::new(), Level::baseline()] {
+                    assert_eq!(dispatch!(level, simd => ruler.code(simd, value)), expected as u8);
+                }
+            }
         }
     }
 }

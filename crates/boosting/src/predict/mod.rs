@@ -3,6 +3,7 @@
 mod lanes;
 mod rows;
 mod tiles;
+mod walk;
 
 use std::sync::OnceLock;
 
