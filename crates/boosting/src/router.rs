@@ -1,6 +1,6 @@
 //! Trees compiled to send a whole tile of bin codes to their leaves without branching.
 
-use fearless_simd::{Level, dispatch, i32x8, mask32x8, prelude::*};
+use fearless_simd::{Level, dispatch, i8x64, prelude::*, u8x64};
 
 use crate::bins::{Codes, Plane};
 use crate::{Margins, Node, Split, TILE, Tree};
@@ -33,10 +33,10 @@ impl Test {
         code.cast_signed().wrapping_add(self.bias) < self.limit
     }
 
-    /// The sum wraps in the top byte of each word.
+    /// A bit for each of `codes`.
     #[inline(always)]
-    pub fn which_go_left<S: Simd>(self, codes: i32x8<S>) -> mask32x8<S> {
-        ((codes + i32::from(self.bias)) << 24).simd_lt(i32::from(self.limit) << 24)
+    pub fn which_go_left<S: Simd>(self, codes: u8x64<S>) -> u64 {
+        (codes.bitcast::<i8x64<S>>() + self.bias).simd_lt(self.limit).to_bitmask()
     }
 }
 

@@ -56,6 +56,11 @@ impl Block {
         unrolled!(width, add_to_lanes(self, rows, next), 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16);
     }
 
+    /// Adds the listed `rows` by lane, straight from the `planes` of their codes.
+    pub fn add_listed(&mut self, planes: &[&[u8]], pairs: &[Pair], rows: &[u32]) {
+        unrolled!(planes.len(), add_listed(self, planes, pairs, rows), 1 2 3 4);
+    }
+
     /// Adds neighbouring rows by lane, straight from the `planes` of their codes.
     pub fn add_planes(&mut self, planes: &[&[u8]], pairs: &[Pair]) {
         let half = planes.len().div_ceil(planes.len().div_ceil(LANES / 2));
@@ -86,6 +91,23 @@ fn add_to_lanes<const WIDTH: usize>(
         let codes = u128::from_le_bytes(*codes);
         for lane in 0..WIDTH {
             add(&mut block.0[lane * CODES + usize::from((codes >> (8 * lane)) as u8)], pair);
+        }
+    }
+}
+
+#[inline(never)]
+fn add_listed<const WIDTH: usize>(
+    block: &mut Block,
+    planes: &[&[u8]],
+    pairs: &[Pair],
+    rows: &[u32],
+) {
+    // With equal lengths, one bounds check serves them all.
+    let planes: [_; WIDTH] = std::array::from_fn(|lane| &planes[lane][..pairs.len()]);
+    for &row in rows {
+        let pair = pairs[row as usize];
+        for (lane, codes) in planes.iter().enumerate() {
+            add(&mut block.0[lane * CODES + usize::from(codes[row as usize])], pair);
         }
     }
 }

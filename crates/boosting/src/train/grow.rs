@@ -4,9 +4,8 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::sync::Mutex;
 
-use inrush_fault_core::{memory, seed};
+use inrush_fault_core::seed;
 use rand::seq::index;
-use rayon::prelude::*;
 
 use super::gradients::{Fixed, Pair, hessian};
 use super::histogram::{Histogram, Summer};
@@ -28,26 +27,20 @@ const ROWS_PER_TASK: usize = 32;
 const NOISE: f64 = 1e-7;
 
 /// Memory that is reused from tree to tree.
+#[derive(Default)]
 pub(super) struct Workspace {
-    ids: Vec<u32>,
-    spare: Vec<u32>,
     histograms: Mutex<Vec<Histogram>>,
 }
 
 impl Workspace {
-    pub fn new(rows: usize) -> Self {
-        Self { ids: memory::zeros(rows), spare: memory::zeros(rows), histograms: Mutex::default() }
-    }
-
     /// Fits a tree to `fixed`, unless one of its numbers overflows.
     pub fn grow(
-        &mut self,
+        &self,
         settings: &BoosterBuilder,
         binned: &Binned,
         fixed: Fixed<'_>,
         seed: u64,
     ) -> Option<Tree> {
-        let count = self.list_rows(fixed);
         let columns = sample(&binned.varied, settings.column_sample, seed);
         let grower = Grower {
             settings,
@@ -61,8 +54,9 @@ impl Workspace {
         let step = settings.max_delta_step * fixed.scales[0] / fixed.scales[1];
         let bounds = if step > 0.0 { [-step, step] } else { UNBOUNDED };
         let place = Place { sum: fixed.sum, bounds, depth: 0, seed: seed::derive(seed, 2) };
-        let rows = Rows { ids: &mut self.ids[..count], spare: &mut self.spare[..count] };
-        let histogram = (count >= ROWS_TO_KEEP).then(|| grower.summer.histogram(rows.ids));
+        let rows = Rows::of_root(fixed);
+        let count = rows.count;
+        let histogram = (count >= ROWS_TO_KEEP).then(|| grower.summer.histogram(&rows));
         let root = grower.bud(place, rows, histogram);
         let mut nodes = Vec::new();
         // A limit that the depth or the rows already keep needs no order of growth.
@@ -74,21 +68,6 @@ impl Workspace {
         }
         let mut nodes = nodes.into_iter();
         Tree::read(|| Ok(nodes.next().expect("a grown tree is whole"))).ok()
-    }
-
-    /// Puts the rows that take part at the start of `ids`, and counts them.
-    fn list_rows(&mut self, Fixed { pairs, all_rows, .. }: Fixed<'_>) -> usize {
-        if all_rows {
-            let ids = self.ids.par_iter_mut().enumerate().with_min_len(1 << 16);
-            ids.for_each(|(row, id)| *id = row as u32);
-            return pairs.len();
-        }
-        let mut count = 0;
-        for (row, &pair) in pairs.iter().enumerate() {
-            self.ids[count] = row as u32;
-            count += usize::from(pair != 0);
-        }
-        count
     }
 }
 
@@ -122,17 +101,17 @@ struct Place {
 }
 
 /// A node that is worth splitting.
-struct Bud<'a> {
+struct Bud {
     split: Split,
     children: [Place; 2],
-    rows: Rows<'a>,
+    rows: Rows,
     histogram: Option<Histogram>,
 }
 
 /// A leaf, with the means to split it if that is worthwhile.
-struct Tip<'a> {
+struct Tip {
     leaf: Node,
-    bud: Option<Bud<'a>>,
+    bud: Option<Bud>,
 }
 
 struct Grower<'a> {
@@ -147,12 +126,11 @@ struct Grower<'a> {
 
 impl Grower<'_> {
     /// Appends the whole subtree of `tip` in preorder.
-    fn depth_first(&self, tip: Tip<'_>, nodes: &mut Vec<Node>) {
+    fn depth_first(&self, tip: Tip, nodes: &mut Vec<Node>) {
         let Some(bud) = tip.bud else { return nodes.push(tip.leaf) };
         nodes.push(Node::Split(bud.split));
         let [left, right] = self.open(bud);
-        let large =
-            |tip: &Tip<'_>| tip.bud.as_ref().is_some_and(|bud| bud.rows.ids.len() >= ROWS_PER_TASK);
+        let large = |tip: &Tip| tip.bud.as_ref().is_some_and(|bud| bud.rows.count >= ROWS_PER_TASK);
         if large(&left) && large(&right) {
             let mut rights = Vec::new();
             rayon::join(|| self.depth_first(left, nodes), || self.depth_first(right, &mut rights));
@@ -164,7 +142,7 @@ impl Grower<'_> {
     }
 
     /// Splits the leaf with the highest gain until there are `max_leaves`.
-    fn best_first(&self, root: Tip<'_>, nodes: &mut Vec<Node>) {
+    fn best_first(&self, root: Tip, nodes: &mut Vec<Node>) {
         // Each node with the position of its left child, which the right one follows.
         let mut grown = Vec::new();
         let mut buds = BTreeMap::new();
@@ -192,7 +170,7 @@ impl Grower<'_> {
     }
 
     /// Makes the split of `bud`, and looks for those of its children.
-    fn open<'r>(&self, bud: Bud<'r>) -> [Tip<'r>; 2] {
+    fn open(&self, bud: Bud) -> [Tip; 2] {
         let Bud { split, children, rows, histogram } = bud;
         if !children.iter().any(|child| self.may_split(child)) {
             self.recycle(histogram);
@@ -201,24 +179,24 @@ impl Grower<'_> {
         let test = Test::new(&split, &self.binned.planes);
         let [left, right] = rows.divide(test, self.binned.by_column.plane(split.column));
         let [left_sums, right_sums] = histogram.map_or([None, None], |mut larger| {
-            let left_is_smaller = left.ids.len() <= right.ids.len();
-            let smaller = self.summer.histogram(if left_is_smaller { left.ids } else { right.ids });
+            let left_is_smaller = left.count <= right.count;
+            let smaller = self.summer.histogram(if left_is_smaller { &left } else { &right });
             self.summer.subtract(&mut larger, &smaller);
             if left_is_smaller { [smaller, larger] } else { [larger, smaller] }.map(Some)
         });
         [self.bud(children[0], left, left_sums), self.bud(children[1], right, right_sums)]
     }
 
-    fn bud<'r>(&self, place: Place, rows: Rows<'r>, mut histogram: Option<Histogram>) -> Tip<'r> {
-        let splittable = rows.ids.len() > 1 && self.may_split(&place);
-        let best = splittable.then(|| self.search(&place, rows.ids, histogram.as_ref())).flatten();
+    fn bud(&self, place: Place, rows: Rows, mut histogram: Option<Histogram>) -> Tip {
+        let splittable = rows.count > 1 && self.may_split(&place);
+        let best = splittable.then(|| self.search(&place, &rows, histogram.as_ref())).flatten();
         let plan = best.and_then(|best| self.plan(&place, best));
-        self.recycle(histogram.take_if(|_| plan.is_none() || rows.ids.len() < ROWS_TO_KEEP));
+        self.recycle(histogram.take_if(|_| plan.is_none() || rows.count < ROWS_TO_KEEP));
         let bud = plan.map(|(split, children)| Bud { split, children, rows, histogram });
         Tip { leaf: self.leaf(&place), bud }
     }
 
-    fn search(&self, place: &Place, rows: &[u32], sums: Option<&Histogram>) -> Option<Candidate> {
+    fn search(&self, place: &Place, rows: &Rows, sums: Option<&Histogram>) -> Option<Candidate> {
         let mut allowed = Vec::new();
         if self.settings.column_sample_per_split < 1.0 {
             allowed.resize(self.binned.planes.len(), false);

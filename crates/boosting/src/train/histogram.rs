@@ -7,6 +7,7 @@ use rayon::prelude::*;
 
 use super::block::Block;
 use super::gradients::Pair;
+use super::partition::{List, Rows, Word, span};
 use super::scan::{Candidate, Search};
 use super::stage::{GROUPS_PER_BAND, LANES, ROWS_PER_PASS, Shelf, Stage, Upcoming, Window};
 use crate::bins::Binned;
@@ -17,6 +18,9 @@ const ROWS_PER_TASK: usize = 2048;
 /// From this many rows on, summing by lane repays turning the lanes into lines.
 const ROWS_TO_TURN: usize = 1000;
 const _: () = assert!(ROWS_TO_TURN <= ROWS_PER_PASS);
+
+/// Up to this many columns are read faster from their planes than through the stage.
+const FEW_COLUMNS: usize = 4;
 
 /// A block for each group.
 pub(super) type Histogram = Vec<Block>;
@@ -67,31 +71,41 @@ impl<'a> Summer<'a> {
         self.bands.iter().flat_map(|band| &band.groups)
     }
 
-    /// The histogram of `rows`, which rise, and of which there is at least one.
-    pub fn histogram(&self, rows: &[u32]) -> Histogram {
-        let threads = (rows.len() / ROWS_PER_TASK).clamp(1, rayon::current_num_threads());
+    /// The histogram of `rows`, of which there is at least one.
+    pub fn histogram(&self, rows: &Rows) -> Histogram {
+        let threads = (rows.count / ROWS_PER_TASK).clamp(1, rayon::current_num_threads());
         let merge = |mut sum, part| {
             self.combine(&mut sum, &part, Pair::wrapping_add);
             self.recycle(part);
             sum
         };
-        let parts = rows.par_chunks(rows.len().div_ceil(threads)).map(|rows| self.part(rows));
-        parts.reduce_with(merge).unwrap_or_default()
+        let shares = rows.words.par_chunks(rows.words.len().div_ceil(threads));
+        shares.map(|share| self.part(rows, share)).reduce_with(merge).unwrap_or_default()
     }
 
-    /// The histogram of one thread's share of the rows.
-    fn part(&self, rows: &[u32]) -> Histogram {
+    /// The histogram of one thread's `share` of `rows`.
+    fn part(&self, rows: &Rows, share: &[Word]) -> Histogram {
         let mut histogram =
             self.unused.lock().ok().and_then(|mut all| all.pop()).unwrap_or_default();
         histogram.resize_with(self.groups().count(), || Block::EMPTY);
         let bands = histogram.par_chunks_mut(GROUPS_PER_BAND).zip(&self.bands);
-        bands.for_each(|(blocks, band)| Stage::with(|stage| self.fill(blocks, band, rows, stage)));
+        bands.for_each(|(blocks, band)| {
+            Stage::with(|stage| self.fill(blocks, band, rows, share, stage))
+        });
         histogram
     }
 
-    fn fill(&self, blocks: &mut [Block], band: &Band<'_>, rows: &[u32], stage: &mut Stage) {
-        if rows.len() < ROWS_TO_TURN {
-            stage.load(self.binned, &band.windows, self.pairs, rows);
+    fn fill(
+        &self,
+        blocks: &mut [Block],
+        band: &Band<'_>,
+        rows: &Rows,
+        mut share: &[Word],
+        stage: &mut Stage,
+    ) {
+        let mut list = List::EMPTY;
+        if rows.count < ROWS_TO_TURN {
+            stage.load(self.binned, &band.windows, self.pairs, list.take(&mut share));
             for (shelf, (block, group)) in blocks.iter_mut().zip(&band.groups).enumerate() {
                 group.sum_few(block, stage.rows(shelf));
             }
@@ -99,19 +113,25 @@ impl<'a> Summer<'a> {
         }
         let widths = || band.groups.iter().map(|group| group.columns.len());
         blocks.iter_mut().zip(widths()).for_each(|(block, width)| block.clear_lanes(width));
-        let span = rows[0] as usize..rows[rows.len() - 1] as usize + 1;
-        if span.len() == rows.len() {
+        if span(&rows.words).len() == rows.count {
+            let span = span(share);
             for (block, group) in blocks.iter_mut().zip(&band.groups) {
                 let plane = |&column: &usize| &self.binned.by_column.plane(column)[span.clone()];
                 let planes: Vec<_> = group.columns.iter().map(plane).collect();
                 block.add_planes(&planes, &self.pairs[span.clone()]);
             }
+        } else if band.columns.len() <= FEW_COLUMNS {
+            let plane = |&column: &usize| self.binned.by_column.plane(column);
+            let planes: Vec<_> = band.columns.iter().map(plane).collect();
+            while !share.is_empty() {
+                blocks[0].add_listed(&planes, self.pairs, list.take(&mut share));
+            }
         } else {
-            let mut passes = rows.chunks(ROWS_PER_PASS).peekable();
-            while let Some(rows) = passes.next() {
+            let mut rows = list.take(&mut share);
+            while !rows.is_empty() {
                 stage.load(self.binned, &band.windows, self.pairs, rows);
-                let next = passes.peek().copied().unwrap_or_default();
-                let upcoming = Upcoming::shares(self.binned, band.columns, self.pairs, next);
+                rows = list.take(&mut share);
+                let upcoming = Upcoming::shares(self.binned, band.columns, self.pairs, rows);
                 for (shelf, (block, width)) in blocks.iter_mut().zip(widths()).enumerate() {
                     block.add_to_lanes(width, stage.rows(shelf), upcoming[shelf]);
                 }
@@ -135,8 +155,10 @@ impl<'a> Summer<'a> {
     ) {
         fearless_simd::dispatch!(fearless_simd::Level::new(), _ => {
             for ((into, from), group) in into.iter_mut().zip(from).zip(self.groups()) {
-                for (into, from) in into.lines_mut()[..group.lines].iter_mut().zip(from.lines()) {
-                    *into = std::array::from_fn(|lane| operation(into[lane], from[lane]));
+                // A loop over lines would be vectorised across them, with slow gathers.
+                let into = into.lines_mut()[..group.lines].as_flattened_mut();
+                for (into, &from) in into.iter_mut().zip(from.lines().as_flattened()) {
+                    *into = operation(*into, from);
                 }
             }
         });
@@ -152,7 +174,7 @@ impl<'a> Summer<'a> {
     pub fn best(
         &self,
         search: &Search<'_>,
-        rows: &[u32],
+        rows: &Rows,
         sums: Option<&Histogram>,
     ) -> Option<Candidate> {
         let of_band = |(index, band): (usize, &Band<'_>)| {
@@ -164,10 +186,11 @@ impl<'a> Summer<'a> {
     }
 
     /// Sums and searches one group after another in a single block, which stays in the cache.
-    fn best_afresh(&self, search: &Search<'_>, band: &Band<'_>, rows: &[u32]) -> Option<Candidate> {
+    fn best_afresh(&self, search: &Search<'_>, band: &Band<'_>, rows: &Rows) -> Option<Candidate> {
         thread_local!(static BLOCK: RefCell<Box<Block>> = RefCell::new(Box::new(Block::EMPTY)));
         Stage::with(|stage| {
-            stage.load(self.binned, &band.windows, self.pairs, rows);
+            let mut list = List::EMPTY;
+            stage.load(self.binned, &band.windows, self.pairs, list.take(&mut &rows.words[..]));
             let of_group = |(shelf, group): (usize, &Group<'_>)| {
                 BLOCK.with_borrow_mut(|block| {
                     group.sum_few(block, stage.rows(shelf));

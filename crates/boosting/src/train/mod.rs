@@ -94,7 +94,7 @@ impl<'a> Training<'a> {
             sheet,
         });
         let mut gradients = Gradients::new(self.data.x.rows(), outputs);
-        let mut workspace = Workspace::new(self.data.x.rows());
+        let workspace = Workspace::default();
         let (mut trees, mut routers) = (Vec::new(), Vec::new());
         for round in 0..=settings.rounds {
             progress.report("boosting", round, settings.rounds)?;

@@ -1,81 +1,123 @@
-//! Dividing a node's rows between its children.
+//! The rows of a node as bits, and their division between its children.
+//!
+//! One comparison of neighbouring codes divides a whole word of rows. Only the rows that are summed
+//! are ever listed, and those of the larger child are not.
 
-use fearless_simd::{Level, dispatch, i32x8, prelude::*, u32x8};
-use rayon::prelude::*;
+use std::ops::Range;
 
+use fearless_simd::{Level, dispatch, prelude::*, u8x64};
+
+use super::gradients::{Fixed, Pair};
+use super::stage::ROWS_PER_PASS;
 use crate::router::Test;
 
-const ROWS_PER_TASK: usize = 32_768;
+const BITS: usize = u64::BITS as usize;
 
-/// The rows whose codes are gathered before any is placed, so that no store waits for memory.
-const BATCH: usize = 512;
-
-/// The rows of a node in rising order, and as much room to work in.
-pub(super) struct Rows<'a> {
-    pub ids: &'a mut [u32],
-    pub spare: &'a mut [u32],
+/// Bit `n` stands for row `first + n`. At least one is set.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Word {
+    bits: u64,
+    first: usize,
 }
 
-impl Rows<'_> {
-    /// The rows that go left and those that go right. `codes` are those of the tested column.
-    pub fn divide(self, test: Test, codes: &[u8]) -> [Self; 2] {
-        let Self { ids, spare } = self;
-        let sift_task = |(ids, spare): (&mut [u32], &mut [u32])| dispatch!(Level::new(), simd => sift(simd, ids, spare, test, codes));
-        let tasks = (ids.len() / ROWS_PER_TASK).clamp(1, rayon::current_num_threads());
-        let [lefts, rights] = if tasks == 1 {
-            sift_task((ids, spare))
-        } else {
-            let size = ids.len().div_ceil(tasks);
-            let tasks = ids.par_chunks_mut(size).zip(spare.par_chunks_mut(size));
-            let counts: Vec<_> = tasks.map(sift_task).collect();
-            let close_up = |rows: &mut [u32], side: usize| {
-                (1..counts.len()).fold(counts[0][side], |end, task| {
-                    rows.copy_within(task * size..task * size + counts[task][side], end);
-                    end + counts[task][side]
-                })
+/// The rows of a node, in rising order.
+pub(super) struct Rows {
+    pub words: Vec<Word>,
+    pub count: usize,
+}
+
+impl Rows {
+    /// The rows that take part in a tree.
+    pub fn of_root(Fixed { pairs, all_rows, .. }: Fixed<'_>) -> Self {
+        let word = |(first, pairs): (usize, &[Pair])| {
+            let bits = match all_rows {
+                true => u64::MAX >> (BITS - pairs.len()),
+                false => pairs.iter().rfold(0, |bits, &pair| bits << 1 | u64::from(pair != 0)),
             };
-            rayon::join(|| close_up(ids, 0), || close_up(spare, 1)).into()
+            Word { bits, first }
         };
-        let ((left, right_room), (right, left_room)) =
-            (ids.split_at_mut(lefts), spare.split_at_mut(rights));
-        [Self { ids: left, spare: left_room }, Self { ids: right, spare: right_room }]
+        let mut words: Vec<_> = (0..).step_by(BITS).zip(pairs.chunks(BITS)).map(word).collect();
+        words.retain(|word| word.bits != 0);
+        Self { count: words.iter().map(|word| word.bits.count_ones() as usize).sum(), words }
+    }
+
+    /// The rows that go left and those that go right. `codes` are those of the tested column,
+    /// padded to whole words.
+    pub fn divide(self, test: Test, codes: &[u8]) -> [Self; 2] {
+        dispatch!(Level::new(), simd => self.sift(simd, test, codes))
+    }
+
+    /// Writing each word to both sides costs less than a branch that cannot be predicted.
+    #[inline(always)]
+    fn sift<S: Simd>(self, simd: S, test: Test, codes: &[u8]) -> [Self; 2] {
+        let (mut right, mut left) = (vec![Word::default(); self.words.len()], self.words);
+        let (codes, mut lefts, mut rights, mut count) = (codes.as_chunks().0, 0, 0, 0);
+        for at in 0..left.len() {
+            let Word { bits, first } = left[at];
+            let codes = u8x64::load_array_ref(simd, &codes[first / BITS]);
+            let going = bits & test.which_go_left(codes);
+            (left[lefts], right[rights]) =
+                (Word { bits: going, first }, Word { bits: bits ^ going, first });
+            lefts += usize::from(going != 0);
+            rights += usize::from(going != bits);
+            count += going.count_ones() as usize;
+        }
+        [Self::new(left, lefts, count), Self::new(right, rights, self.count - count)]
+    }
+
+    /// Gives back spare room, which would add up over the many leaves of a tree grown best first.
+    fn new(mut words: Vec<Word>, used: usize, count: usize) -> Self {
+        words.truncate(used);
+        words.shrink_to(2 * used + BITS);
+        Self { words, count }
     }
 }
 
-/// Moves the rows that go left to the front of `ids` and the others to the front of `spare`, and
-/// counts both. Writing to both sides costs less than a branch that cannot be predicted.
-#[inline(always)]
-fn sift<S: Simd>(
-    simd: S,
-    ids: &mut [u32],
-    spare: &mut [u32],
-    test: Test,
-    codes: &[u8],
-) -> [usize; 2] {
-    let (whole, mut lefts, mut rights) = (ids.len() / 8 * 8, 0, 0);
-    let mut gathered = [[0; 8]; BATCH / 8];
-    for start in (0..whole).step_by(BATCH) {
-        let eights = ids[start..whole.min(start + BATCH)].as_chunks::<8>().0;
-        for (gathered, rows) in gathered.iter_mut().zip(eights) {
-            for (code, &row) in gathered.iter_mut().zip(rows) {
-                *code = codes[row as usize].into();
+/// From the first row of `words` to the last.
+pub(super) fn span(words: &[Word]) -> Range<usize> {
+    let (Some(low), Some(high)) = (words.first(), words.last()) else { return 0..0 };
+    low.first + low.bits.trailing_zeros() as usize..high.first + high.bits.ilog2() as usize + 1
+}
+
+/// Room for the numbers of as many rows as are summed at a time.
+pub(super) struct List([u32; ROWS_PER_PASS + BITS]);
+
+impl List {
+    pub const EMPTY: Self = Self([0; _]);
+
+    /// Takes as many of `words` as fit, and returns their rows.
+    pub fn take(&mut self, words: &mut &[Word]) -> &[u32] {
+        let (mut count, mut rest) = (0, *words);
+        dispatch!(Level::new(), _ => {
+            while let [word, others @ ..] = rest {
+                let total = count + word.bits.count_ones() as usize;
+                if total > ROWS_PER_PASS {
+                    break;
+                }
+                word.list(&mut self.0[count..][..BITS]);
+                (count, rest) = (total, others);
+            }
+        });
+        *words = rest;
+        &self.0[..count]
+    }
+}
+
+impl Word {
+    /// Writes its rows to the start of `out`. Rounding up to fours leaves fewer branches to
+    /// mispredict.
+    #[inline(always)]
+    fn list(mut self, out: &mut [u32]) {
+        for four in out.as_chunks_mut::<4>().0 {
+            for row in four {
+                *row = self.first as u32 + self.bits.trailing_zeros();
+                self.bits &= self.bits.wrapping_sub(1);
+            }
+            if self.bits == 0 {
+                break;
             }
         }
-        for &gathered in &gathered[..eights.len()] {
-            let rows = u32x8::from_slice(simd, &ids[lefts + rights..][..8]);
-            let left = test.which_go_left(i32x8::simd_from(simd, gathered));
-            rows.compress(left).store_slice(&mut ids[lefts..][..8]);
-            rows.compress(!left).store_slice(&mut spare[rights..][..8]);
-            let count = left.to_bitmask().count_ones() as usize;
-            (lefts, rights) = (lefts + count, rights + 8 - count);
-        }
     }
-    for at in whole..ids.len() {
-        let (row, left) = (ids[at], test.goes_left(codes[ids[at] as usize]));
-        (ids[lefts], spare[rights]) = (row, row);
-        (lefts, rights) = (lefts + usize::from(left), rights + usize::from(!left));
-    }
-    [lefts, rights]
 }
 
 #[cfg(test)]
@@ -84,20 +126,35 @@ mod tests {
     use crate::Split;
     use crate::bins::Plane;
 
+    fn assert_holds(rows: &Rows, expected: &[u32]) {
+        let (mut words, mut list, mut listed) = (&rows.words[..], List::EMPTY, Vec::new());
+        while !words.is_empty() {
+            listed.extend_from_slice(list.take(&mut words));
+        }
+        assert_eq!((&listed[..], rows.count), (expected, expected.len()));
+        let end = expected.last().map_or(0, |&last| last as usize + 1);
+        assert_eq!(span(&rows.words), expected.first().map_or(0, |&first| first as usize)..end);
+    }
+
     #[test]
-    fn rows_keep_their_order_on_each_side_on_any_number_of_threads() {
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(3).build().unwrap();
+    fn rows_keep_their_order_on_each_side_at_any_density() {
         let codes: Vec<u8> = (0..300_000_u64).map(|row| (row * row % 251) as u8).collect();
-        for (count, missing_left) in [(1, true), (8, false), (1029, true), (100_003, false)] {
+        let sizes = [(1, 1), (8, 2), (64, 1), (1029, 1), (100_003, 2), (100_003, 150)];
+        for ((count, step), missing_left) in sizes.into_iter().zip([true, false].repeat(3)) {
             let split = Split { column: 0, threshold: 140.0, missing_left, gain: 0.0 };
             let test = Test::new(&split, &[Plane::new(0, (1..255).map(f64::from))]);
-            let mut ids: Vec<u32> = (0..count).map(|row| 2 * row).collect();
-            let expected: (Vec<u32>, Vec<u32>) =
-                ids.iter().partition(|&&row| test.goes_left(codes[row as usize]));
-            let rows = Rows { spare: &mut vec![0; ids.len()], ids: &mut ids };
-            let [left, right] = pool.install(|| rows.divide(test, &codes));
-            assert_eq!((left.ids.to_vec(), right.ids.to_vec()), expected);
-            assert_eq!([left.spare.len(), right.spare.len()], [left.ids.len(), right.ids.len()]);
+            let pairs: Vec<_> = (0..count).map(|row| i64::from(row % step == 0)).collect();
+            let fixed = Fixed { pairs: &pairs, sum: 0, all_rows: step == 1, scales: [1.0; 2] };
+            let all: Vec<u32> = (0..count).filter(|row| row % step == 0).collect();
+            let (lefts, rights): (Vec<_>, Vec<_>) =
+                all.iter().partition(|&&row| test.goes_left(codes[row as usize]));
+            assert_holds(&Rows::of_root(fixed), &all);
+            for level in [Level::new(), Level::baseline()] {
+                let [left, right] =
+                    dispatch!(level, simd => Rows::of_root(fixed).sift(simd, test, &codes));
+                assert_holds(&left, &lefts);
+                assert_holds(&right, &rights);
+            }
         }
     }
 }
