@@ -5,7 +5,7 @@ use std::sync::Mutex;
 
 use rayon::prelude::*;
 
-use super::block::Block;
+use super::block::{Block, HALF_CODES, Lanes};
 use super::gradients::Pair;
 use super::partition::{List, Rows, Word, span};
 use super::scan::{Candidate, Search};
@@ -111,14 +111,14 @@ impl<'a> Summer<'a> {
             }
             return;
         }
-        let widths = || band.groups.iter().map(|group| group.columns.len());
-        blocks.iter_mut().zip(widths()).for_each(|(block, width)| block.clear_lanes(width));
+        let lanes = || band.groups.iter().map(Group::lanes);
+        blocks.iter_mut().zip(lanes()).for_each(|(block, lanes)| block.clear_lanes(lanes));
         if span(&rows.words).len() == rows.count {
             let span = span(share);
             for (block, group) in blocks.iter_mut().zip(&band.groups) {
                 let plane = |&column: &usize| &self.binned.by_column.plane(column)[span.clone()];
                 let planes: Vec<_> = group.columns.iter().map(plane).collect();
-                block.add_planes(&planes, &self.pairs[span.clone()]);
+                block.add_planes(group.lanes(), &planes, &self.pairs[span.clone()]);
             }
         } else if band.columns.len() <= FEW_COLUMNS {
             let plane = |&column: &usize| self.binned.by_column.plane(column);
@@ -132,13 +132,13 @@ impl<'a> Summer<'a> {
                 stage.load(self.binned, &band.windows, self.pairs, rows);
                 rows = list.take(&mut share);
                 let upcoming = Upcoming::shares(self.binned, band.columns, self.pairs, rows);
-                for (shelf, (block, width)) in blocks.iter_mut().zip(widths()).enumerate() {
-                    block.add_to_lanes(width, stage.rows(shelf), upcoming[shelf]);
+                for (shelf, (block, lanes)) in blocks.iter_mut().zip(lanes()).enumerate() {
+                    block.add_to_lanes(lanes, stage.rows(shelf), upcoming[shelf]);
                 }
             }
         }
         for (block, group) in blocks.iter_mut().zip(&band.groups) {
-            block.turn(group.columns.len(), group.lines);
+            block.turn(group.lanes(), group.lines);
         }
     }
 
@@ -203,6 +203,11 @@ impl<'a> Summer<'a> {
 }
 
 impl Group<'_> {
+    fn lanes(&self) -> Lanes {
+        let columns = self.columns.len();
+        Lanes { columns, shared: self.lines <= HALF_CODES && columns > FEW_COLUMNS }
+    }
+
     fn sum_few(&self, block: &mut Block, rows: Shelf<'_>) {
         block.lines_mut()[..self.lines].fill([0; LANES]);
         block.add_to_lines(self.columns.len(), rows);
