@@ -61,7 +61,7 @@ impl TreesInLanes {
                 for ((code, ruler), &column) in codes.iter_mut().zip(&self.rulers).zip(&self.columns) {
                     *code = ruler.code(simd, row[column].single());
                 }
-                let codes = &codes[..self.rulers.len().next_multiple_of(LANES)];
+                let codes = &codes[..self.rulers.len().max(1).next_multiple_of(LANES)];
                 for (intercept, groves) in &self.outputs {
                     let mut sum = *intercept;
                     for grove in groves {

@@ -64,14 +64,18 @@ impl<S: Simd> Walk<'_, S> {
         let (simd, width) = (self.simd, S::u8s::LEN);
         let level = self.forks.get(P::NODES - 1..2 * P::NODES - 1)?;
         let [planes, limits] = path.pick(simd, level, self.lane);
-        let (mut wanted, mut codes) = (planes.bitcast::<S::u8s>() & 0x7f, S::u8s::splat(simd, 0));
-        for table in self.codes.chunks_exact(width) {
-            codes |= S::u8s::from_slice(simd, table).swizzle_dyn_precise(wanted);
-            wanted -= width as u8;
+        let (mut wanted, (first, tables)) = (planes & 0x7f, self.codes.split_at(width));
+        let mut codes = S::u8s::from_slice(simd, first)
+            .swizzle_dyn(wanted.bitcast::<S::u8s>())
+            .bitcast::<S::i8s>();
+        for table in tables.chunks_exact(width) {
+            wanted -= width as i8;
+            let picked = S::u8s::from_slice(simd, table).swizzle_dyn(wanted.bitcast::<S::u8s>());
+            codes = wanted.simd_lt(0).select(codes, picked.bitcast());
         }
         // One more than `i8::MAX` wraps round to `i8::MIN`.
         let bias = S::i8s::splat(simd, i8::MAX) - planes.simd_lt(0).to_vector();
-        let left = (codes.bitcast::<S::i8s>() + bias).simd_lt(limits);
+        let left = (codes + bias).simd_lt(limits);
         self.places = left.select(self.places, self.places | P::NODES as i8);
         Some((path, left))
     }
