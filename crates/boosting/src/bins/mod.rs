@@ -24,6 +24,8 @@ pub(crate) const WINDOW: usize = 16;
 #[derive(Clone, Debug)]
 pub(crate) struct Codes {
     bytes: Vec<u8>,
+    /// Where the first plane starts: on a cache line, so that no vector straddles two.
+    start: usize,
     stride: usize,
 }
 
@@ -31,7 +33,8 @@ impl Codes {
     pub fn zeros(planes: usize, rows: usize) -> Self {
         // The odd cache line keeps the planes of a tile from sharing cache sets.
         let stride = rows.next_multiple_of(TILE) + 64;
-        Self { bytes: memory::zeros(planes * stride), stride }
+        let bytes: Vec<u8> = memory::zeros(planes * stride + 63);
+        Self { start: bytes.as_ptr().addr().wrapping_neg() % 64, bytes, stride }
     }
 
     pub fn new(x: Matrix<'_>, planes: &[Plane]) -> Self {
@@ -46,18 +49,19 @@ impl Codes {
 
     pub fn view_mut(&mut self) -> ArrayViewMut2<'_, u8> {
         let shape = (self.bytes.len() / self.stride, self.stride);
-        ArrayViewMut2::from_shape(shape, &mut self.bytes).expect("the bytes are whole planes")
+        ArrayViewMut2::from_shape(shape, &mut self.bytes[self.start..])
+            .expect("the bytes are whole planes")
     }
 
     #[inline(always)]
     pub fn plane(&self, plane: usize) -> &[u8] {
-        &self.bytes[plane * self.stride..][..self.stride]
+        &self.bytes[self.start + plane * self.stride..][..self.stride]
     }
 
     /// The codes of `count` rows of a plane, from row `start`.
     #[inline(always)]
     pub fn span(&self, plane: usize, start: usize, count: usize) -> &[u8] {
-        let first = plane * self.stride + start;
+        let first = self.start + plane * self.stride + start;
         &self.bytes[first..first + count]
     }
 
