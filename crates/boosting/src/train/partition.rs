@@ -5,16 +5,20 @@
 
 use std::ops::Range;
 
-use fearless_simd::{Level, dispatch, prelude::*, u8x64};
+use fearless_simd::{Level, dispatch, prelude::*, u8x64, u32x8};
 
 use super::gradients::{Fixed, Pair};
 use super::stage::ROWS_PER_PASS;
+use crate::cache::prefetch;
 use crate::router::Test;
 
 const BITS: usize = u64::BITS as usize;
 
+/// The codes of a deep node lie far apart, so they are requested this many words early.
+const AHEAD: usize = 48;
+
 /// Bit `n` stands for row `first + n`. At least one is set.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub(super) struct Word {
     bits: u64,
     first: usize,
@@ -50,12 +54,18 @@ impl Rows {
     /// Writing each word to both sides costs less than a branch that cannot be predicted.
     #[inline(always)]
     fn sift<S: Simd>(self, simd: S, test: Test, codes: &[u8]) -> [Self; 2] {
-        let (mut right, mut left) = (vec![Word::default(); self.words.len()], self.words);
-        let (codes, mut lefts, mut rights, mut count) = (codes.as_chunks().0, 0, 0, 0);
+        let (mut left, codes) = (self.words, codes.as_chunks::<BITS>().0);
+        // Those that go left wait in `right`, so that no store below waits for a read from memory.
+        let mut right = left.clone();
+        for (at, word) in right.iter_mut().enumerate() {
+            if let Some(later) = left.get(at + AHEAD) {
+                prefetch(codes.as_ptr().wrapping_add(later.first / BITS));
+            }
+            word.bits &= test.which_go_left(u8x64::load_array_ref(simd, &codes[word.first / BITS]));
+        }
+        let (mut lefts, mut rights, mut count) = (0, 0, 0);
         for at in 0..left.len() {
-            let Word { bits, first } = left[at];
-            let codes = u8x64::load_array_ref(simd, &codes[first / BITS]);
-            let going = bits & test.which_go_left(codes);
+            let (Word { bits, first }, going) = (left[at], right[at].bits);
             (left[lefts], right[rights]) =
                 (Word { bits: going, first }, Word { bits: bits ^ going, first });
             lefts += usize::from(going != 0);
@@ -88,13 +98,16 @@ impl List {
     /// Takes as many of `words` as fit, and returns their rows.
     pub fn take(&mut self, words: &mut &[Word]) -> &[u32] {
         let (mut count, mut rest) = (0, *words);
-        dispatch!(Level::new(), _ => {
+        // Where a fifth of the words are absent, the others seldom hold more than two rows.
+        let sparse = 4 * span(rest).len() > 5 * BITS * rest.len();
+        dispatch!(Level::new(), simd => {
             while let [word, others @ ..] = rest {
                 let total = count + word.bits.count_ones() as usize;
                 if total > ROWS_PER_PASS {
                     break;
                 }
-                word.list(&mut self.0[count..][..BITS]);
+                let out = &mut self.0[count..][..BITS];
+                if sparse { word.list_few(out) } else { word.list(simd, out) }
                 (count, rest) = (total, others);
             }
         });
@@ -104,12 +117,11 @@ impl List {
 }
 
 impl Word {
-    /// Writes its rows to the start of `out`. Rounding up to fours leaves fewer branches to
-    /// mispredict.
+    /// Writes its rows to the start of `out`. Going in twos leaves fewer branches to mispredict.
     #[inline(always)]
-    fn list(mut self, out: &mut [u32]) {
-        for four in out.as_chunks_mut::<4>().0 {
-            for row in four {
+    fn list_few(mut self, out: &mut [u32]) {
+        for two in out.as_chunks_mut::<2>().0 {
+            for row in two {
                 *row = self.first as u32 + self.bits.trailing_zeros();
                 self.bits &= self.bits.wrapping_sub(1);
             }
@@ -118,7 +130,30 @@ impl Word {
             }
         }
     }
+
+    /// The same, a byte's worth at a time and without a branch.
+    #[inline(always)]
+    fn list<S: Simd>(self, simd: S, out: &mut [u32]) {
+        let (mut count, mut first) = (0, u32x8::splat(simd, self.first as u32));
+        for byte in self.bits.to_le_bytes() {
+            let places = u32x8::load_array_ref(simd, &SET_BITS[usize::from(byte)]);
+            (first + places).store_slice(&mut out[count..][..8]);
+            count += byte.count_ones() as usize;
+            first += 8;
+        }
+    }
 }
+
+/// The places of the set bits of each byte, and then padding.
+static SET_BITS: [[u32; 8]; 256] = {
+    let (mut table, mut cell) = ([[0; 8]; 256], 0);
+    while cell < 256 * 8 {
+        let (byte, place) = (cell / 8, cell % 8);
+        table[byte][(byte % (1_usize << place)).count_ones() as usize] = place as u32;
+        cell += 1;
+    }
+    table
+};
 
 #[cfg(test)]
 mod tests {
