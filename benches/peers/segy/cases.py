@@ -28,7 +28,7 @@ class File:
     seed: int
     little: bool = False
     as_floats: bool = False
-    """Whether segyio too has to hand back floats, as we always do."""
+    """Whether both sides hand integers back as floats."""
 
 
 def ibm_words(values: NDArray[np.float64]) -> NDArray[np.uint32]:
@@ -57,7 +57,8 @@ def written(file: File) -> Any:
 
 
 def ours(file: File, batch: int) -> Run:
-    return run_rust("segy", path=written(file).name, batch=batch, stride=STRIDE)
+    shorts = file.code == INT16 and not file.as_floats
+    return run_rust("segy", path=written(file).name, batch=batch, stride=STRIDE, shorts=shorts)
 
 
 def with_segyio(file: File, batch: int, mapped: bool) -> Run:

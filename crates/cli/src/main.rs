@@ -57,6 +57,9 @@ impl Command {
 }
 
 fn main() -> ExitCode {
+    // Working beside the pool spares small jobs a wait for it at each step. If the pool cannot
+    // start, its first use says so.
+    let _ = rayon::ThreadPoolBuilder::new().use_current_thread().build_global();
     match Arguments::parse().command.run() {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {

@@ -23,9 +23,12 @@ pub fn mean_and_deviation(values: impl IntoIterator<Item = f64> + Clone) -> Opti
 
 /// The smallest and the largest value.
 pub fn range(values: impl IntoIterator<Item = f64>) -> Option<(f64, f64)> {
-    present(values)
-        .map(|value| (value, value))
-        .reduce(|(low, high), (value, _)| (low.min(value), high.max(value)))
+    // NaN fails both comparisons, which are quicker than `min` and `max`.
+    let widened = |(low, high): (f64, f64), value: f64| {
+        (if value < low { value } else { low }, if value > high { value } else { high })
+    };
+    let (low, high) = values.into_iter().fold((f64::INFINITY, f64::NEG_INFINITY), widened);
+    (low <= high).then_some((low, high))
 }
 
 /// The quantile at `share`, from 0 to 1, interpolated linearly between the two nearest values.

@@ -29,4 +29,4 @@ pub use table::{
     Cell, Column, DecimalMark, Table, TableReader, fold_name, is_missing, is_workbook,
     parse_number, table_bytes,
 };
-pub use text::{Encoding, MAX_FILE_BYTES, decode, read_bytes, read_text};
+pub use text::{Encoding, LineBlock, MAX_FILE_BYTES, decode, read_bytes, read_text};

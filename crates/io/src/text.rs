@@ -1,3 +1,4 @@
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::fs::File;
 use std::io::Read;
@@ -6,11 +7,16 @@ use std::str::FromStr;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::GBK;
+use inrush_fault_core::memory;
+use memchr::{memchr, memchr_iter, memchr2};
 
 use crate::Error;
 
 /// The largest file that is read whole: 1 GiB. SEG-Y is streamed and has no such limit.
 pub const MAX_FILE_BYTES: u64 = 1 << 30;
+
+/// The control character with which DOS ended files.
+const END_OF_FILE: char = '\u{1a}';
 
 /// A character encoding, parsed from a name such as `gbk`, `utf-16le` or `windows-1252`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,7 +38,7 @@ pub fn read_bytes(path: impl AsRef<Path>) -> Result<Vec<u8>, Error> {
     let failed = |cause| Error::Read { path: path.into(), cause };
     let file = File::open(path).map_err(failed)?;
     let size = file.metadata().map_err(failed)?.len();
-    let mut bytes = Vec::new();
+    let mut bytes = memory::room(if size > MAX_FILE_BYTES { 0 } else { size as usize });
     // A pipe has no size, so the read is bounded as well.
     if size > MAX_FILE_BYTES
         || file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes).map_err(failed)? as u64
@@ -48,16 +54,21 @@ pub fn read_bytes(path: impl AsRef<Path>) -> Result<Vec<u8>, Error> {
 
 /// Reads a text file; see [`decode`].
 pub fn read_text(path: impl AsRef<Path>, encoding: Option<Encoding>) -> Result<String, Error> {
-    decode(path.as_ref(), &read_bytes(&path)?, encoding)
+    Ok(decode(path.as_ref(), &read_bytes(&path)?, encoding)?.into())
 }
 
 /// Turns the bytes of the file `path` into text whose lines end in `\n`.
 ///
 /// A byte-order mark decides the encoding, and then `encoding`; otherwise it is detected.
-pub fn decode(path: &Path, bytes: &[u8], encoding: Option<Encoding>) -> Result<String, Error> {
+pub fn decode<'a>(
+    path: &Path,
+    bytes: &'a [u8],
+    encoding: Option<Encoding>,
+) -> Result<Cow<'a, str>, Error> {
     let (text, used, malformed) =
         encoding.map_or_else(|| detect(bytes), |chosen| chosen.0).decode(bytes);
-    if text.contains('\0') {
+    let is_plain = memchr2(0, b'\r', text.as_bytes()).is_none() && !text.ends_with(END_OF_FILE);
+    if !is_plain && text.contains('\0') {
         let problem = "this has zero bytes, so it is damaged, is not text, or is UTF-16 without a \
                        byte-order mark; for that, give --encoding utf-16le";
         return Err(Error::content(path, problem));
@@ -69,13 +80,41 @@ pub fn decode(path: &Path, bytes: &[u8], encoding: Option<Encoding>) -> Result<S
         );
         return Err(Error::content(path, problem));
     }
-    // DOS ended files with a control character.
-    let text = text.trim_end_matches('\u{1a}');
-    Ok(if text.contains('\r') {
-        text.replace("\r\n", "\n").replace('\r', "\n")
-    } else {
-        text.into()
-    })
+    if is_plain {
+        return Ok(text);
+    }
+    let mut pieces = text.trim_end_matches(END_OF_FILE).split('\r');
+    let mut plain = String::with_capacity(text.len());
+    plain.extend(pieces.next());
+    plain.extend(pieces.flat_map(|piece| ["\n", piece.strip_prefix('\n').unwrap_or(piece)]));
+    Ok(plain.into())
+}
+
+/// Whole lines of a text, few enough to stay in cache while one thread parses them.
+#[derive(Clone, Copy, Debug)]
+pub struct LineBlock<'a> {
+    /// The lines.
+    pub text: &'a str,
+    /// The number of lines above them.
+    pub above: usize,
+    /// Their number.
+    pub lines: usize,
+}
+
+impl<'a> LineBlock<'a> {
+    /// Cuts `text`, whose lines end in `\n`, into blocks.
+    pub fn split(mut text: &'a str) -> Vec<Self> {
+        const BYTES: usize = 1 << 17;
+        let (mut blocks, mut above) = (Vec::new(), 0);
+        while !text.is_empty() {
+            let end = text.as_bytes().get(BYTES..).and_then(|rest| memchr(b'\n', rest));
+            let (block, rest) = text.split_at(end.map_or(text.len(), |end| BYTES + end + 1));
+            let lines = memchr_iter(b'\n', &block.as_bytes()[..block.len() - 1]).count() + 1;
+            blocks.push(Self { text: block, above, lines });
+            (text, above) = (rest, above + lines);
+        }
+        blocks
+    }
 }
 
 fn detect(bytes: &[u8]) -> &'static encoding_rs::Encoding {

@@ -21,7 +21,9 @@ impl Axis {
 
     /// The shortest axis that holds all of `numbers`.
     pub(crate) fn spanning(numbers: impl Iterator<Item = i32> + Clone) -> Option<Self> {
-        let (first, last) = (numbers.clone().min()?, numbers.clone().max()?);
+        let ends = numbers.clone().map(|number| (number, number));
+        let (first, last) =
+            ends.reduce(|(low, high), (number, _)| (low.min(number), high.max(number)))?;
         let step = common_step(numbers.map(|number| number.abs_diff(first) as usize));
         Some(Self::new(first, step.try_into().ok()?, last.abs_diff(first) as usize / step + 1))
     }
@@ -32,10 +34,15 @@ impl Axis {
     }
 
     /// The index of the line `number`, if there is one.
+    #[inline]
     pub fn index(self, number: i32) -> Option<usize> {
-        let position = self.position(number.into());
-        let index = position as usize;
-        (index as f64 == position && index < self.len).then_some(index)
+        let distance = usize::try_from(i64::from(number) - i64::from(self.first)).ok()?;
+        // Most axes step by one, and a division would take longer than all the rest.
+        let index = match usize::try_from(self.step).ok()? {
+            1 => distance,
+            step => distance.checked_div(step).filter(|index| index * step == distance)?,
+        };
+        (index < self.len).then_some(index)
     }
 
     /// Where `number` falls, in lines from the first. It may lie between lines or beyond them.
@@ -64,8 +71,11 @@ impl fmt::Display for Axis {
 fn common_step(distances: impl Iterator<Item = usize>) -> usize {
     let mut step = 0;
     for mut distance in distances {
-        while distance > 0 && step != 1 {
+        while distance > 0 {
             (step, distance) = (distance, step % distance);
+        }
+        if step == 1 {
+            break;
         }
     }
     step.max(1)

@@ -12,6 +12,21 @@ pub(crate) enum Placement {
 /// A trace's row and column, and the place that its header gives.
 pub(crate) type Fix = ([f64; 2], Point);
 
+/// All of `count` positions or, if they are many, enough of them to show a grid.
+pub(crate) fn sample(count: usize) -> impl ExactSizeIterator<Item = usize> + Clone {
+    const ENOUGH: usize = 2048;
+    // One position from each equal stretch, at an offset that keeps in step with no row's length.
+    let offset = |stretch: usize| (stretch as f64 * std::f64::consts::GOLDEN_RATIO).fract();
+    (0..count.min(ENOUGH)).map(move |stretch| match count > ENOUGH {
+        true => {
+            let [start, end] = [stretch, stretch + 1]
+                .map(|at| (at as u64 * count as u64 / ENOUGH as u64) as usize);
+            start + (offset(stretch) * (end - start) as f64) as usize
+        }
+        false => stretch,
+    })
+}
+
 /// The regular, perhaps rotated, bins of a 3D survey.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Lattice {

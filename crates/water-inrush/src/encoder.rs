@@ -2,6 +2,7 @@ use std::cmp::Ordering;
 
 use inrush_fault_core::{InputError, check, stats};
 use ndarray::{Array2, ArrayView1, AsArray, Axis, Ix2};
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::cases::twins;
@@ -123,9 +124,9 @@ impl Encoder {
     pub(crate) fn of_every_feature(cases: &Cases) -> Result<(Self, Vec<usize>), Error> {
         let (factors, values) = (&cases.schema().factors, cases.values());
         let features = factors
-            .iter()
+            .par_iter()
             .enumerate()
-            .flat_map(|(place, factor)| Feature::of(place, factor, values.column(place)));
+            .flat_map_iter(|(place, factor)| Feature::of(place, factor, values.column(place)));
         let every =
             Self(Parts { factors: factors.len(), features: features.collect(), coefficient: None });
         if every.width() == 0 {

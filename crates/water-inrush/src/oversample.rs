@@ -140,31 +140,39 @@ impl Expanded {
         let label = source.column(&schema.label)?;
         let is_mark = |column: &Column<'_>| SYNTHETIC_COLUMNS.contains(&&*fold_name(column.name()));
         let columns: Vec<Column<'_>> = source.columns().filter(|column| !is_mark(column)).collect();
-        let carried: Vec<Vec<Cell<'_>>> = columns.iter().map(|column| column.carried()).collect();
+        let carried: Vec<_> = columns.iter().map(|column| column.carried()).collect();
         let factor_of = |column: &Column<'_>| {
             schema.factors.iter().position(|factor| factor.name == column.name())
         };
         let factors: Vec<Option<usize>> = columns.iter().map(factor_of).collect();
 
-        let real =
-            (0..count).filter(|case| self.removed.binary_search(case).is_err()).map(|case| {
-                let cells = carried.iter().map(|column| column[cases.table_rows()[case]].clone());
-                cells.chain(["no".into(), Cell::EMPTY]).collect::<Vec<_>>()
-            });
-        let synthetic = self.values.outer_iter().zip(&self.parents).map(|(values, parents)| {
-            let cells = columns.iter().zip(&factors).map(|(column, factor)| match *factor {
-                Some(place) => schema.factors[place]
-                    .category_of(values[place])
-                    .map_or(values[place].into(), Cell::from),
-                None if column.index() == label.index() => {
-                    label.cell(cases.table_rows()[parents[0]]).into()
-                }
-                None => Cell::EMPTY,
-            });
-            let ids: Vec<&str> = parents.iter().map(|&case| &*cases.ids()[case]).collect();
-            cells.chain(["yes".into(), ids.join("; ").into()]).collect()
-        });
+        let real = |place: usize, case: usize| match carried.get(place) {
+            Some(cell) => cell(cases.table_rows()[case]),
+            None if place == columns.len() => "no".into(),
+            None => Cell::EMPTY,
+        };
+        let synthetic = |place: usize, row: usize| match (columns.get(place), &self.parents[row]) {
+            (Some(_), _) if let Some(factor) = factors[place] => {
+                let value = self.values[[row, factor]];
+                schema.factors[factor].category_of(value).map_or(value.into(), Cell::from)
+            }
+            (Some(column), parents) if column.index() == label.index() => {
+                label.cell(cases.table_rows()[parents[0]]).into()
+            }
+            (Some(_), _) => Cell::EMPTY,
+            (None, _) if place == columns.len() => "yes".into(),
+            (None, parents) => {
+                Vec::from_iter(parents.iter().map(|&case| &*cases.ids()[case])).join("; ").into()
+            }
+        };
+        let cell = |place, row: usize| {
+            row.checked_sub(count).map_or_else(|| real(place, row), |row| synthetic(place, row))
+        };
+        let kept =
+            (0..count + self.parents.len()).filter(|row| self.removed.binary_search(row).is_err());
+        let (cell, width) = (&cell, columns.len() + SYNTHETIC_COLUMNS.len());
+        let rows = kept.map(|row| (0..width).map(move |place| cell(place, row)));
         let names = columns.iter().map(|column| column.name()).chain(SYNTHETIC_COLUMNS);
-        Ok(Table::from_rows(source.path(), names, real.chain(synthetic))?)
+        Ok(Table::from_rows(source.path(), names, rows)?)
     }
 }

@@ -29,7 +29,9 @@ pub struct Predict {
     table: TableOptions,
 }
 
-type NamedColumn<'a> = (String, Vec<Cell<'a>>);
+/// The cell of each row.
+type Cells<'a> = Box<dyn Fn(usize) -> Cell<'a> + Sync + 'a>;
+type NamedColumn<'a> = (String, Cells<'a>);
 
 impl Predict {
     pub fn run(self) -> Result<()> {
@@ -42,8 +44,7 @@ impl Predict {
 
         let (names, columns): (Vec<_>, Vec<_>) =
             beside(&table, results(model.schema(), &rows)).into_iter().unzip();
-        let cells =
-            (0..rows.len()).map(|row| columns.iter().map(move |column| column[row].clone()));
+        let cells = (0..rows.len()).map(|row| columns.iter().map(move |column| column(row)));
         outputs.stage(&self.out, table_bytes(&self.out, names, cells)?)?;
         console::notes(rule.not_computed(&table));
         console::say(summary(model.schema(), &rows))?;
@@ -65,7 +66,7 @@ fn beside<'a>(table: &'a Table, results: Vec<NamedColumn<'a>>) -> Vec<NamedColum
                 column.name()
             )]);
         }
-        columns.push((name, column.carried()));
+        columns.push((name, Box::new(column.carried())));
     }
     columns.extend(results);
     columns
@@ -73,34 +74,45 @@ fn beside<'a>(table: &'a Table, results: Vec<NamedColumn<'a>>) -> Vec<NamedColum
 
 fn results<'a>(schema: &'a Schema, rows: &'a [Assessment]) -> Vec<NamedColumn<'a>> {
     let mut columns = Vec::new();
-    let mut add = |name: &str, cell: &dyn Fn(&'a Assessment) -> Cell<'a>| {
-        columns.push((name.to_string(), rows.iter().map(cell).collect()))
+    let mut add = |name: &str, cell: Box<dyn Fn(&'a Assessment) -> Cell<'a> + Sync + 'a>| {
+        columns.push((name.to_string(), Box::new(move |row: usize| cell(&rows[row])) as Cells<'a>))
     };
-    add("score", &|row| row.score.into());
-    add("prediction", &|row| schema.classes[row.class].as_str().into());
+    add("score", Box::new(move |row| row.score.into()));
+    add("prediction", Box::new(move |row| schema.classes[row.class].as_str().into()));
     for (class, name) in schema.classes.iter().enumerate().filter(|_| !schema.has_hazard()) {
-        add(&format!("score_{name}"), &|row| row.scores[class].into());
+        add(&format!("score_{name}"), Box::new(move |row| row.scores[class].into()));
     }
     let has_coefficient = rows.iter().any(|row| row.coefficient.is_some());
     if has_coefficient {
-        add("coefficient", &|row| row.coefficient.map(|t| Cell::rounded(t.value, 6)).into());
-        add("coefficient_limit", &|row| row.coefficient.map(|t| t.limit).into());
+        add(
+            "coefficient",
+            Box::new(move |row| row.coefficient.map(|t| Cell::rounded(t.value, 6)).into()),
+        );
+        add("coefficient_limit", Box::new(move |row| row.coefficient.map(|t| t.limit).into()));
     }
-    add("coefficient_verdict", &|row| row.verdict().to_string().into());
+    add("coefficient_verdict", Box::new(move |row| row.verdict().to_string().into()));
     if has_coefficient || schema.has_hazard() {
-        add("alarm", &|row| alarm(schema, row).into());
+        add("alarm", Box::new(move |row| alarm(schema, row).into()));
     }
-    add("outside_experience", &|row| if row.novelties.is_empty() { "no" } else { "yes" }.into());
-    add("cautions", &|row| {
-        let missing =
-            row.missing.iter().map(|factor| format!("{factor} is missing and taken as typical"));
-        list(row.novelties.iter().map(ToString::to_string).chain(missing))
-    });
+    add(
+        "outside_experience",
+        Box::new(move |row| if row.novelties.is_empty() { "no" } else { "yes" }.into()),
+    );
+    add(
+        "cautions",
+        Box::new(move |row| {
+            let missing = row
+                .missing
+                .iter()
+                .map(|factor| format!("{factor} is missing and taken as typical"));
+            list(row.novelties.iter().map(ToString::to_string).chain(missing))
+        }),
+    );
     let effect = |Effect { factor, change }: &Effect| format!("{factor} ({change:+.3})");
-    add("pushed_up", &|row| list(row.pushed_up.iter().map(effect)));
-    add("pushed_down", &|row| list(row.pushed_down.iter().map(effect)));
-    let similar = |case: &SimilarCase| format!("{} ({})", case.id, schema.classes[case.class]);
-    add("similar_cases", &|row| list(row.similar.iter().map(similar)));
+    add("pushed_up", Box::new(move |row| list(row.pushed_up.iter().map(effect))));
+    add("pushed_down", Box::new(move |row| list(row.pushed_down.iter().map(effect))));
+    let similar = move |case: &SimilarCase| format!("{} ({})", case.id, schema.classes[case.class]);
+    add("similar_cases", Box::new(move |row| list(row.similar.iter().map(similar))));
     columns
 }
 

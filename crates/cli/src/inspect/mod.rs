@@ -117,12 +117,13 @@ fn number(value: f64) -> String {
 
 /// The first few of `names`.
 fn listed(names: &[impl Display]) -> String {
+    first_of(names, names.len())
+}
+
+/// The first few of `count` names.
+fn first_of(names: impl IntoIterator<Item = impl Display>, count: usize) -> String {
     const SHOWN: usize = 12;
-    let shown: Vec<_> = names.iter().take(SHOWN).map(|name| format!("{name:.60}")).collect();
-    shown.join(", ")
-        + &if names.len() > SHOWN {
-            format!(" and {} more", names.len() - SHOWN)
-        } else {
-            String::new()
-        }
+    let shown: Vec<_> = names.into_iter().take(SHOWN).map(|name| format!("{name:.60}")).collect();
+    let more = if count > SHOWN { format!(" and {} more", count - SHOWN) } else { String::new() };
+    shown.join(", ") + &more
 }

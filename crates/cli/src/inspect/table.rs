@@ -1,11 +1,12 @@
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 
 use inrush_fault::core::stats;
-use inrush_fault::io::{Column, Table};
+use inrush_fault::io::{Column, Table, is_missing};
+use rayon::prelude::*;
 use serde::Serialize;
 
-use super::{Description, Lines, listed, number};
+use super::{Description, Lines, first_of, number};
 
 #[derive(Serialize)]
 pub struct TableSummary {
@@ -29,8 +30,9 @@ enum Content {
         range: Option<(f64, f64)>,
         mean: Option<f64>,
     },
-    /// The values with their counts, the commonest first.
     Text {
+        different: usize,
+        /// The commonest values, with their counts.
         values: Vec<(String, usize)>,
     },
     /// Numbers with a stray word among them.
@@ -40,34 +42,49 @@ enum Content {
 }
 
 pub fn describe(table: &Table) -> TableSummary {
-    let summary = |column: Column<'_>| ColumnSummary {
-        name: column.name().into(),
-        missing: column.texts().filter(Option::is_none).count(),
-        content: content(column),
-    };
     TableSummary {
         rows: table.row_count(),
-        columns: table.columns().map(summary).collect(),
+        columns: Vec::from_iter(table.columns())
+            .into_par_iter()
+            .with_max_len(1)
+            .map(summary)
+            .collect(),
         notes: table.notes().to_vec(),
     }
 }
 
-fn content(column: Column<'_>) -> Content {
-    match column.is_numeric().then(|| column.numbers()) {
-        Some(Ok(numbers)) => Content::Numbers {
-            range: stats::range(numbers.iter().copied()),
-            mean: stats::mean(numbers),
-        },
-        Some(Err(problem)) => Content::Unreadable { problem: problem.to_string() },
-        None => {
-            let mut counts = BTreeMap::<&str, usize>::new();
-            column.texts().flatten().for_each(|text| *counts.entry(text).or_default() += 1);
-            let mut values: Vec<_> =
-                counts.into_iter().map(|(text, count)| (text.to_string(), count)).collect();
-            values.sort_by_key(|value| Reverse(value.1));
-            Content::Text { values }
-        }
+fn summary(column: Column<'_>) -> ColumnSummary {
+    let blanks = || column.texts().filter(Option::is_none).count();
+    let (missing, content) = match column.is_numeric().then(|| column.numbers()) {
+        Some(Ok(numbers)) => (
+            numbers.iter().filter(|number| number.is_nan()).count(),
+            Content::Numbers {
+                range: stats::range(numbers.iter().copied()),
+                mean: stats::mean(numbers),
+            },
+        ),
+        Some(Err(problem)) => (blanks(), Content::Unreadable { problem: problem.to_string() }),
+        None => tally(column),
+    };
+    ColumnSummary { name: column.name().into(), missing, content }
+}
+
+/// The number of missing cells, and the other texts.
+fn tally(column: Column<'_>) -> (usize, Content) {
+    /// As many as a factor may have categories.
+    const LISTED: usize = 200;
+    let mut counts = HashMap::<&str, usize>::new();
+    column.cells().for_each(|cell| *counts.entry(cell).or_default() += 1);
+    let missing = counts.extract_if(|cell, _| is_missing(cell)).map(|(_, count)| count).sum();
+    let mut ranked = Vec::from_iter(counts.into_iter().map(|(text, count)| (Reverse(count), text)));
+    let different = ranked.len();
+    if different > LISTED {
+        ranked.select_nth_unstable(LISTED);
+        ranked.truncate(LISTED);
     }
+    ranked.sort_unstable();
+    let values = ranked.into_iter().map(|(count, text)| (text.into(), count.0)).collect();
+    (missing, Content::Text { different, values })
 }
 
 impl Description for TableSummary {
@@ -82,9 +99,10 @@ impl Description for TableSummary {
                         number(*mean)
                     )
                 }
-                Content::Text { values } if !values.is_empty() => listed(&Vec::from_iter(
+                Content::Text { different: different @ 1.., values } => first_of(
                     values.iter().map(|(text, count)| format!("{text:.40} ({count})")),
-                )),
+                    *different,
+                ),
                 Content::Unreadable { problem } => format!("PROBLEM: {problem}"),
                 _ => "empty".into(),
             };

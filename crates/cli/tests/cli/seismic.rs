@@ -33,6 +33,19 @@ fn inspect_tells_each_kind_of_file_by_its_content() {
 }
 
 #[test]
+fn inspect_counts_null_values_as_missing_and_lists_only_the_commonest_texts() {
+    let sandbox = Sandbox::new();
+    let rows = String::from_iter((0..300).map(|row| format!("w{row},{row}\n")));
+    sandbox.write("cases.csv", format!("well,depth\n{rows}w7,-9999\nn/a,none\n"));
+    let table = sandbox.json("inspect cases.csv --json");
+    let [wells, depths] = [0, 1].map(|place| &table["columns"][place]);
+    assert_eq!([&wells["different"], &wells["missing"], &depths["missing"]], [300, 1, 2]);
+    assert_eq!(wells["values"].as_array().unwrap().len(), 200);
+    assert!(sandbox.ok("inspect cases.csv").contains("w7 (2), w0 (1)"));
+    assert!(sandbox.ok("inspect cases.csv").contains("and 288 more"));
+}
+
+#[test]
 fn inspect_does_not_take_a_map_layer_for_a_damaged_model() {
     let sandbox = Sandbox::new();
     let line = Shape::Line(vec![Point::new(0.0, 0.0), Point::new(30.0, 40.0)]);

@@ -39,6 +39,7 @@ impl<'a> Column<'a> {
     }
 
     /// The cell in `row` as it was written, without surrounding spaces; empty past the last row.
+    #[inline]
     pub fn cell(self, row: usize) -> &'a str {
         self.table.rows.get(row).map_or("", |row| row.cell(self.table.columns[self.index].1))
     }
@@ -58,17 +59,21 @@ impl<'a> Column<'a> {
     ///
     /// Stray words do not make it a column of text; [`numbers`](Self::numbers) reports them.
     pub fn is_numeric(self) -> bool {
-        let (mut numbers, mut words) = (Vec::new(), Vec::new());
-        for cell in self.texts().flatten() {
-            if looks_numeric(cell) { &mut numbers } else { &mut words }.push(cell);
-            if 2 * numbers.len() >= self.table.row_count() {
+        let (mut numbers, mut words) = (0, 0);
+        for (row, bare) in self.bare_numbers().enumerate() {
+            let is_number = bare.is_some() || looks_numeric(self.cell(row));
+            numbers += usize::from(is_number);
+            words += usize::from(!is_number && !is_missing(self.cell(row)));
+            if 2 * numbers >= self.table.row_count() {
                 return true;
             }
         }
-        if numbers.len() >= words.len() || numbers.is_empty() {
-            return numbers.len() >= words.len();
+        if numbers >= words || numbers == 0 {
+            return numbers >= words;
         }
-        let words: Vec<_> = words.into_iter().filter(|cell| !stands_for_number(cell)).collect();
+        let (numbers, mut words): (Vec<_>, Vec<_>) =
+            self.texts().flatten().partition(|cell| looks_numeric(cell));
+        words.retain(|cell| !stands_for_number(cell));
         let different = |cells: &[&str]| cells.iter().collect::<HashSet<_>>().len();
         let kinds = different(&words);
         numbers.len() >= words.len() || kinds <= 2 && different(&numbers) >= 4 * kinds
@@ -80,8 +85,9 @@ impl<'a> Column<'a> {
         let mark = self.decimal_mark();
         let are_shares =
             self.texts().flatten().all(|cell| self.without_own_unit(cell).ends_with(PERCENT));
-        let number = |(row, cell): (usize, &str)| {
-            let cell = self.without_own_unit(cell);
+        let known = |value| if is_null_value(value) { f64::NAN } else { value };
+        let number = |row: usize| {
+            let cell = self.without_own_unit(self.cell(row));
             let cell =
                 cell.strip_suffix(PERCENT).filter(|_| are_shares).map_or(cell, str::trim_end);
             let problem = match parse_number(cell, mark.unwrap_or(DecimalMark::Point)) {
@@ -89,7 +95,7 @@ impl<'a> Column<'a> {
                     "could have a decimal mark or a thousands mark; give --decimal point or --decimal comma"
                 }
                 Some(value) if are_shares => return Ok(move_point(value, -2)),
-                Some(value) => return Ok(if is_null_value(value) { f64::NAN } else { value }),
+                Some(value) => return Ok(known(value)),
                 None if is_missing(cell) || cell.eq_ignore_ascii_case("none") => {
                     return Ok(f64::NAN);
                 }
@@ -97,7 +103,14 @@ impl<'a> Column<'a> {
             };
             Err(self.error(row, problem))
         };
-        self.cells().enumerate().map(number).collect()
+        let mut numbers = Vec::with_capacity(self.table.row_count());
+        for (row, bare) in self.bare_numbers().enumerate() {
+            numbers.push(match bare {
+                Some(value) if mark != Some(DecimalMark::Comma) => known(value),
+                _ => number(row)?,
+            });
+        }
+        Ok(numbers)
     }
 
     /// As [`numbers`](Self::numbers), for a column in which no value may be missing.
@@ -112,15 +125,15 @@ impl<'a> Column<'a> {
         }
     }
 
-    /// The cells to carry into an output table: as written, but with decimal commas as points.
-    pub fn carried(self) -> Vec<Cell<'a>> {
+    /// The cell of each row to carry into an output table: as written, but with a decimal comma
+    /// as a point.
+    pub fn carried(self) -> impl Fn(usize) -> Cell<'a> + Sync {
         let numbers =
             if self.has_comma() { self.numbers().unwrap_or_default() } else { Vec::new() };
-        let carry = |(row, cell): (usize, &'a str)| match numbers.get(row) {
+        move |row| match numbers.get(row) {
             Some(&value) if !value.is_nan() => Cell::Number(value),
-            _ => Cell::from(cell),
-        };
-        self.cells().enumerate().map(carry).collect()
+            _ => Cell::from(self.cell(row)),
+        }
     }
 
     /// An error at `row` of this column. `problem` continues a sentence that starts with the cell.
@@ -132,6 +145,11 @@ impl<'a> Column<'a> {
             value: self.cell(row).chars().take(60).collect(),
             problem: problem.to_string(),
         }
+    }
+
+    fn bare_numbers(self) -> impl Iterator<Item = Option<f64>> {
+        let place = self.table.columns[self.index].1;
+        self.table.rows.iter().map(move |row| row.bare_number(place))
     }
 
     /// `51.4` for `51.4 m`, if the header gives the column in m. Any other unit stays, and is refused.
@@ -187,12 +205,11 @@ impl<'a> Column<'a> {
                     && cell.parse::<f64>().is_ok_and(f64::is_finite)
             };
             if self.has_comma() {
-                DecimalMark::shown_by(self.witnesses()).or_else(of_table)
-            } else if self.cells().filter(|cell| cell.contains('.')).any(needs_point) {
-                Some(DecimalMark::Point)
-            } else {
-                self.cells().any(|cell| cell.contains('.')).then(of_table).flatten()
+                return DecimalMark::shown_by(self.witnesses()).or_else(of_table);
             }
+            let mut pointed = self.cells().filter(|cell| cell.contains('.')).peekable();
+            pointed.peek()?;
+            if pointed.any(needs_point) { Some(DecimalMark::Point) } else { of_table() }
         })
     }
 

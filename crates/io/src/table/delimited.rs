@@ -2,35 +2,57 @@
 
 use std::path::Path;
 
-use super::{Row, check_size};
-use crate::Error;
+use csv::StringRecord;
+use memchr::{memchr, memchr_iter};
+use rayon::prelude::*;
+
+use super::{Row, Rows, check_size};
+use crate::{Error, LineBlock};
 
 /// Splits `text`, whose lines end in `\n`, into rows.
 pub(super) fn rows(path: &Path, text: &str, delimiter: Option<u8>) -> Result<Vec<Row>, Error> {
     let delimiter = delimiter.unwrap_or_else(|| sniff(text));
-    let count = |mark: u8| text.bytes().filter(|&byte| byte == mark).count();
-    let lines = count(b'\n');
-    check_size(path, lines, lines + count(delimiter))?;
+    let blocks = LineBlock::split(text);
+    let lines = blocks.iter().map(|block| block.lines).sum();
+    check_size(path, lines, lines + memchr_iter(delimiter, text.as_bytes()).count())?;
+    let apart = blocks.into_par_iter().map(|block| {
+        let rows = rows_of(path, block, delimiter).ok()?;
+        // The parser drops a byte-order mark at its start, and may miscount the line.
+        (!rows.has_break() && !block.text.starts_with('\u{feff}')).then(|| rows.finish())
+    });
+    // A quoted cell of several lines may have been cut by the end of a block.
+    match apart.collect::<Option<Vec<_>>>() {
+        Some(blocks) => Ok(blocks.into_iter().flatten().collect()),
+        None => Ok(rows_of(path, LineBlock { text, above: 0, lines }, delimiter)?.finish()),
+    }
+}
+
+fn rows_of(path: &Path, block: LineBlock<'_>, delimiter: u8) -> Result<Rows, Error> {
+    let bytes = block.text.as_bytes();
     let mut reader = csv::ReaderBuilder::new()
         .has_headers(false)
         .flexible(true)
         .delimiter(delimiter)
-        .from_reader(text.as_bytes());
-    let mut rows = Vec::new();
-    for record in reader.records() {
-        let cells = record.map_err(|cause| Error::content(path, cause))?;
+        .from_reader(bytes);
+    let mut rows =
+        Rows::with_room(bytes.len(), block.lines + memchr_iter(delimiter, bytes).count());
+    let mut cells = StringRecord::new();
+    while reader.read_record(&mut cells).map_err(|cause| Error::content(path, cause))? {
         let (line, byte) =
             cells.position().map_or((0, 0), |start| (start.line() as usize, start.byte() as usize));
         // A record's position is that of the blank lines before it.
-        let line =
-            line + text.as_bytes().iter().skip(byte).take_while(|&&byte| byte == b'\n').count();
-        if cells.iter().any(|cell| swallows_rows(cell, delimiter, cells.len())) {
+        let blanks = bytes.iter().skip(byte).take_while(|&&byte| byte == b'\n').count();
+        let line = block.above + line + blanks;
+        if memchr(b'\n', cells.as_slice().as_bytes()).is_some()
+            && cells.iter().any(|cell| swallows_rows(cell, delimiter, cells.len()))
+        {
             let problem = format!(
                 "row {line} opens a quotation mark that takes in the rows below; close it or remove it"
             );
             return Err(Error::content(path, problem));
         }
-        rows.extend(Some(Row { line, cells }).filter(|row| row.width() > 0));
+        rows.push_cells(&cells);
+        rows.end_row(line);
     }
     Ok(rows)
 }
@@ -61,5 +83,5 @@ fn sniff(text: &str) -> u8 {
 fn swallows_rows(cell: &str, delimiter: u8, width: usize) -> bool {
     let is_row =
         |line: &str| line.bytes().filter(|&byte| byte == delimiter).count() + 1 >= width.max(2);
-    cell.contains('\n') && cell.lines().skip(1).any(is_row)
+    cell.lines().skip(1).any(is_row)
 }

@@ -36,7 +36,7 @@ pub(super) fn find(path: &Path, rows: &[Row]) -> Result<usize, Error> {
         return Err(Error::content(path, problem));
     };
     let surveyed = &rows[..rows.len().min(SURVEYED_ROWS)];
-    let width = surveyed.iter().map(|row| row.cells.len()).max().unwrap_or(0).min(MAX_COLUMNS);
+    let width = surveyed.iter().map(|row| row.len()).max().unwrap_or(0).min(MAX_COLUMNS);
     let is_busy = |&place: &usize| {
         2 * surveyed.iter().filter(|row| !row.cell(place).is_empty()).count() >= surveyed.len()
     };
@@ -61,7 +61,7 @@ pub(super) fn find(path: &Path, rows: &[Row]) -> Result<usize, Error> {
             path,
             format!(
                 "row {} holds numbers where column names belong; add a row of names, or give --header-row",
-                first.line
+                first.line()
             ),
         )),
         _ => Ok(0),
@@ -87,7 +87,7 @@ enum Part {
 impl Header {
     pub fn of(row: &Row) -> Self {
         let heading = |place| Heading { name: row.cell(place).into(), unit: None };
-        Self { line: row.line, rows: 1, headings: (0..row.width()).map(heading).collect() }
+        Self { line: row.line(), rows: 1, headings: (0..row.width()).map(heading).collect() }
     }
 
     /// The header that starts with the first of `rows`.

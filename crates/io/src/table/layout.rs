@@ -19,7 +19,7 @@ pub(super) fn table(
     mark: Option<DecimalMark>,
     mut notes: Vec<String>,
 ) -> Result<Table, Error> {
-    rows.retain(|row| row.filled().next().is_some());
+    rows.retain(|row| row.width() > 0);
     if let Some(width) = rows.iter().map(Row::width).find(|&width| width > MAX_COLUMNS) {
         let problem =
             format!("{width} columns are over the limit of {MAX_COLUMNS}; keep those that matter");
@@ -27,36 +27,37 @@ pub(super) fn table(
     }
     let at = match header_row {
         None => header::find(path, &rows)?,
-        Some(line) => rows.iter().position(|row| row.line == line).ok_or_else(|| {
+        Some(line) => rows.iter().position(|row| row.line() == line).ok_or_else(|| {
             Error::content(path, format!("row {line} is empty; --header-row takes the row of column names, counted from 1"))
         })?,
     };
     let header = Header::starting(&rows[at..]);
-    let mut data = rows.split_off(at + header.rows);
+    let mut data = rows;
+    let rows = Vec::from_iter(data.drain(..at + header.rows));
     if at > 0 {
         notes.push(format!(
             "took row {} as the column names and skipped what is above it",
-            rows[at].line
+            rows[at].line()
         ));
     }
     notes.extend(rows[at + 1..].iter().map(|row| {
-        format!("took row {} as units or more of the column names, and not as data", row.line)
+        format!("took row {} as units or more of the column names, and not as data", row.line())
     }));
     if let Some(first) = footnotes(&data) {
-        notes.push(format!("skipped the remarks from row {} on", data[first].line));
+        notes.push(format!("skipped the remarks from row {} on", data[first].line()));
         data.truncate(first);
     }
     if let [first, below @ ..] = &data[..]
         && numbers_the_columns(first, below)
     {
-        notes.push(format!("skipped row {}, which numbers the columns", data.remove(0).line));
+        notes.push(format!("skipped row {}, which numbers the columns", data.remove(0).line()));
     }
     let summaries = summaries(&mut data);
     notes.extend(
         summaries
             .iter()
             .take(MAX_FOOTNOTES)
-            .map(|row| format!("skipped row {}, which sums up other rows", row.line)),
+            .map(|row| format!("skipped row {}, which sums up other rows", row.line())),
     );
     let more = summaries.len().saturating_sub(MAX_FOOTNOTES);
     notes.extend((more > 0).then(|| format!("skipped {more} more such rows")));
@@ -113,17 +114,31 @@ fn numbers_the_columns(row: &Row, below: &[Row]) -> bool {
 
 /// Takes out the rows of totals and means.
 fn summaries(rows: &mut Vec<Row>) -> Vec<Row> {
-    const ANYWHERE: &str =
-        "total totals subtotal sum 合计 总计 小计 平均 平均值 均值 最小值 最大值";
+    const ANYWHERE: &[&str] = &[
+        "total",
+        "totals",
+        "subtotal",
+        "sum",
+        "合计",
+        "总计",
+        "小计",
+        "平均",
+        "平均值",
+        "均值",
+        "最小值",
+        "最大值",
+    ];
     /// These can be the values of a factor too, as in good, average and poor.
-    const AT_THE_END: &str = "average mean minimum maximum";
+    const AT_THE_END: &[&str] = &["average", "mean", "minimum", "maximum"];
     let word = |row: &Row| {
         let first = row.cell(row.filled().next()?);
-        first.starts_with(char::is_alphabetic).then(|| fold_name(first).replace(['_', ':'], ""))
+        // Most first cells are ids, which their digits spare the folding.
+        let is_word = first.starts_with(char::is_alphabetic)
+            && !first.bytes().rev().any(|byte| byte.is_ascii_digit());
+        is_word.then(|| fold_name(first).replace(['_', ':'], ""))
     };
-    let is_among = |words: &str, row: &Row| {
-        word(row).is_some_and(|word| words.split(' ').any(|known| known == word))
-    };
+    let is_among =
+        |words: &[&str], row: &Row| word(row).is_some_and(|word| words.contains(&&*word));
     let mut found: Vec<_> = rows.extract_if(.., |row| is_among(ANYWHERE, row)).collect();
     let end = rows.iter().rposition(|row| !is_among(AT_THE_END, row)).map_or(0, |last| last + 1);
     let last = rows.split_off(end);
@@ -147,13 +162,13 @@ fn repeat_dittos(rows: &mut [Row]) -> usize {
         let (above, row) = (&rows[at - 1], &rows[at]);
         // A long remark is not worth the memory that repeating it would take.
         let repeats = |place: usize| is_ditto(row.cell(place)) && above.cell(place).len() <= 100;
-        let places = 0..row.cells.len();
-        if row.cells.as_slice().is_ascii() || !places.clone().any(repeats) {
+        let places = 0..row.len();
+        if !row.may_have_unicode() || !places.clone().any(repeats) {
             continue;
         }
         count += places.clone().filter(|&place| repeats(place)).count();
-        rows[at].cells =
-            places.map(|place| if repeats(place) { above } else { row }.cell(place)).collect();
+        let cells = places.map(|place| if repeats(place) { above } else { row }.cell(place));
+        rows[at] = Row::new(row.line(), cells);
     }
     count
 }

@@ -7,6 +7,7 @@ mod layout;
 mod naming;
 mod number;
 mod reader;
+mod row;
 mod unit;
 #[cfg(feature = "workbooks")]
 mod workbook;
@@ -16,14 +17,15 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 pub use column::Column;
-use csv::StringRecord;
 pub use number::{DecimalMark, is_missing, parse_number};
+use rayon::prelude::*;
 pub use reader::{TableReader, is_workbook};
 use unicode_normalization::UnicodeNormalization;
 pub use write::{Cell, table_bytes};
 
 use crate::Error;
 use header::{Header, Heading};
+use row::{Row, Rows};
 
 /// As many as a spreadsheet has.
 const MAX_COLUMNS: usize = 16_384;
@@ -43,36 +45,9 @@ pub struct Table {
     is_workbook: bool,
     /// The mark that the table's cells show, found when first needed.
     shown_mark: OnceLock<Option<DecimalMark>>,
-    /// Whether any cell has a comma. Most tables have none, which spares a search of each column.
+    /// Whether any cell may have a comma. Most tables have none, which spares a search of each column.
     has_comma: bool,
     notes: Vec<String>,
-}
-
-#[derive(Clone, Debug)]
-struct Row {
-    line: usize,
-    cells: StringRecord,
-}
-
-impl Row {
-    fn cell(&self, place: usize) -> &str {
-        let cell = self.cells.get(place).unwrap_or("");
-        let ends = [cell.as_bytes().first(), cell.as_bytes().last()];
-        if ends.into_iter().flatten().all(u8::is_ascii_graphic) {
-            return cell;
-        }
-        cell.trim_matches(|c: char| c.is_whitespace() || is_invisible(c))
-    }
-
-    /// The places that hold something.
-    fn filled(&self) -> impl DoubleEndedIterator<Item = usize> {
-        (0..self.cells.len()).filter(|&place| !self.cell(place).is_empty())
-    }
-
-    /// The places up to the last that holds something.
-    fn width(&self) -> usize {
-        self.filled().next_back().map_or(0, |last| last + 1)
-    }
 }
 
 fn check_size(path: &Path, rows: usize, cells: usize) -> Result<(), Error> {
@@ -97,16 +72,21 @@ impl Table {
     pub fn from_rows<'a>(
         name: impl AsRef<Path>,
         names: impl IntoIterator<Item = impl AsRef<str>>,
-        rows: impl IntoIterator<Item = impl IntoIterator<Item = Cell<'a>>>,
+        rows: impl IntoIterator<Item = impl IntoIterator<Item = Cell<'a>> + Send>,
     ) -> Result<Self, Error> {
-        let records =
-            rows.into_iter().map(|row| row.into_iter().map(|cell| cell.to_string()).collect());
-        let numbered = std::iter::once(names.into_iter().collect()).chain(records).zip(1..);
-        let mut rows = numbered.map(|(cells, line)| Row { line, cells });
-        let header = rows.next().unwrap_or(Row { line: 1, cells: StringRecord::new() });
+        const BLOCK_ROWS: usize = 1024;
+        let blocks = Vec::from_iter(rows).into_par_iter().chunks(BLOCK_ROWS).enumerate();
+        let rows = blocks.flat_map_iter(|(block, rows)| {
+            let (mut gathered, mut digits) = (Rows::with_room(0, 0), zmij::Buffer::new());
+            for (row, line) in rows.into_iter().zip(block * BLOCK_ROWS + 2..) {
+                row.into_iter().for_each(|cell| gathered.push_cell(cell.spelled(&mut digits)));
+                gathered.end_row(line);
+            }
+            gathered.finish()
+        });
         naming::name_columns(
             name.as_ref(),
-            Header::of(&header),
+            Header::of(&Row::new(1, names)),
             rows.collect(),
             Some(DecimalMark::Point),
             Vec::new(),
@@ -135,7 +115,7 @@ impl Table {
 
     /// The number, from 1, that an editor or spreadsheet shows beside `row`; 0 past the last row.
     pub fn line(&self, row: usize) -> usize {
-        self.rows.get(row).map_or(0, |row| row.line)
+        self.rows.get(row).map_or(0, |row| row.line())
     }
 
     /// What the reader left out, such as title rows or other sheets. Show these to the user.

@@ -51,7 +51,7 @@ pub(super) fn name_columns(
     Ok(Table {
         path: path.into(),
         columns,
-        has_comma: rows.iter().any(|row| row.cells.as_slice().contains(',')),
+        has_comma: rows.iter().any(Row::may_have_comma),
         rows,
         chosen_mark,
         is_workbook: false,
@@ -62,8 +62,8 @@ pub(super) fn name_columns(
 
 fn check_width(path: &Path, row: &Row, header: &Header) -> Result<(), Error> {
     let width = header.headings.len();
-    let (line, names_line, cells) = (row.line, header.line, row.cells.len());
-    let problem = match row.filled().next_back().filter(|&last| last >= width) {
+    let (line, names_line, cells) = (row.line(), header.line, row.len());
+    let problem = match row.width().checked_sub(1).filter(|&last| last >= width) {
         Some(last) => format!(
             "row {line} has `{}` in column {}, but row {names_line} names only {width} columns; \
              name that column, put quotes around cells that hold the separator, or give --delimiter",

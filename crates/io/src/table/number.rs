@@ -42,8 +42,9 @@ impl DecimalMark {
 }
 
 /// Reads a finite number, which may have full-width digits or thousands grouped in threes.
+#[inline]
 pub fn parse_number(text: &str, mark: DecimalMark) -> Option<f64> {
-    let plain = if mark == DecimalMark::Point { text.parse().ok() } else { None };
+    let plain = if mark == DecimalMark::Point { fast_float2::parse(text).ok() } else { None };
     plain.or_else(|| respell(text, mark)?.parse().ok()).filter(|value: &f64| value.is_finite())
 }
 

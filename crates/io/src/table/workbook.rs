@@ -161,7 +161,7 @@ impl<'a> Cells<'a> {
                     carried[place] = (cells[place], area.end.0);
                 }
             }
-            rows.push(Row { line: row as usize + 1, cells: cells.into() });
+            rows.push(Row::new(row as usize + 1, cells));
         }
         Ok(rows)
     }

@@ -2,6 +2,8 @@ use std::borrow::Cow;
 use std::fmt;
 use std::path::Path;
 
+use rayon::prelude::*;
+
 use super::{DecimalMark, parse_number};
 use crate::Error;
 
@@ -25,7 +27,7 @@ impl Cell<'_> {
         Self::Number((value * scale).round() / scale + 0.0)
     }
 
-    fn spelled<'s>(&'s self, digits: &'s mut zmij::Buffer) -> &'s str {
+    pub(super) fn spelled<'s>(&'s self, digits: &'s mut zmij::Buffer) -> &'s str {
         match self {
             Self::Text(text) => text,
             Self::Number(value) if value.is_nan() => "",
@@ -69,10 +71,12 @@ impl fmt::Display for Cell<'_> {
 
 /// The bytes of the table file `path`: a workbook if the name ends in `.xlsx`, tab-separated if in
 /// `.tsv`, and otherwise CSV. Text beyond ASCII gets the byte-order mark that Excel needs.
+///
+/// Rows of text are spelled by all threads, so give each as a lazy iterator.
 pub fn table_bytes<'a>(
     path: &Path,
     names: impl IntoIterator<Item = impl AsRef<str>>,
-    rows: impl IntoIterator<Item = impl IntoIterator<Item = Cell<'a>>>,
+    rows: impl IntoIterator<Item = impl IntoIterator<Item = Cell<'a>> + Send>,
 ) -> Result<Vec<u8>, Error> {
     let names: Vec<Cell<'_>> =
         names.into_iter().map(|name| name.as_ref().to_string().into()).collect();
@@ -87,31 +91,58 @@ pub fn table_bytes<'a>(
 fn delimited<'a>(
     delimiter: u8,
     names: Vec<Cell<'_>>,
+    rows: impl IntoIterator<Item = impl IntoIterator<Item = Cell<'a>> + Send>,
+) -> std::io::Result<Vec<u8>> {
+    const BLOCK_CELLS: usize = 1 << 14;
+    const BLOCKS_AT_ONCE: usize = 64;
+    let (block, mut rows) = (BLOCK_CELLS.div_ceil(names.len().max(1)), rows.into_iter());
+    let width = names.len();
+    let mut bytes = lines(delimiter, width, [names])?;
+    loop {
+        let batch = Vec::from_iter(rows.by_ref().take(block * BLOCKS_AT_ONCE));
+        if batch.is_empty() {
+            break;
+        }
+        let blocks = batch.into_par_iter().chunks(block).map(|rows| lines(delimiter, width, rows));
+        blocks.collect::<std::io::Result<Vec<_>>>()?.iter().for_each(|block| bytes.extend(block));
+    }
+    if !bytes.is_ascii() {
+        bytes.splice(..0, "\u{feff}".bytes());
+    }
+    Ok(bytes)
+}
+
+fn lines<'a>(
+    delimiter: u8,
+    width: usize,
     rows: impl IntoIterator<Item = impl IntoIterator<Item = Cell<'a>>>,
 ) -> std::io::Result<Vec<u8>> {
     let mut writer = csv::WriterBuilder::new().delimiter(delimiter).from_writer(Vec::new());
     let mut digits = zmij::Buffer::new();
-    let mut write_row = |cells: &mut dyn Iterator<Item = Cell<'_>>| -> std::io::Result<()> {
-        for cell in cells {
+    for row in rows {
+        let mut cells = 0;
+        for cell in row {
+            cells += 1;
             let text = cell.spelled(&mut digits);
             match is_formula(&cell) {
                 true => writer.write_field(format!("'{text}"))?,
                 false => writer.write_field(text)?,
             }
         }
-        Ok(writer.write_record(None::<&[u8]>)?)
-    };
-    write_row(&mut names.into_iter())?;
-    rows.into_iter().try_for_each(|row| write_row(&mut row.into_iter()))?;
-    let bytes = writer.into_inner().map_err(csv::IntoInnerError::into_error)?;
-    Ok(if bytes.is_ascii() { bytes } else { ["\u{feff}".as_bytes(), &bytes].concat() })
+        if cells != width {
+            return Err(std::io::Error::other(format!(
+                "a row has {cells} cells under {width} names"
+            )));
+        }
+        writer.write_record(None::<&[u8]>)?;
+    }
+    writer.into_inner().map_err(csv::IntoInnerError::into_error)
 }
 
 fn is_formula(cell: &Cell<'_>) -> bool {
     let Cell::Text(text) = cell else { return false };
-    let only_signs = text.chars().all(|c| c == '-' || c == '+');
     text.starts_with(['=', '+', '-', '@', '\t', '\r'])
-        && !only_signs
+        && !text.chars().all(|c| c == '-' || c == '+')
         && parse_number(text, DecimalMark::Point).is_none()
 }
 

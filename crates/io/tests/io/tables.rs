@@ -258,3 +258,54 @@ fn a_web_page_that_is_named_like_a_workbook_is_named_as_such() {
     let refusal = parse("<HTML>\n<table><tr><td>1</td></tr></table>\n").unwrap_err();
     assert!(refusal.to_string().contains("web page"));
 }
+
+/// Enough rows for several blocks of reading and of writing.
+const MANY: usize = 40_000;
+
+#[test]
+fn a_long_table_keeps_its_rows_and_their_line_numbers() {
+    for (end, name) in [("\n", "face"), ("\r\n", "face"), ("\r", "工作面"), ("\n", "\"a\nb\"")] {
+        let name = |row: usize| if row > MANY / 2 { name } else { "\"x\"" };
+        let row = |row| {
+            format!(
+                "{},{}{end}{}",
+                name(row),
+                row as f64 / 8.0,
+                end.repeat(usize::from(row % 100 == 0))
+            )
+        };
+        let text = format!("id,a{end}{}", String::from_iter((0..MANY).map(row)));
+        assert_eq!(numbers(&text).unwrap(), Vec::from_iter((0..MANY).map(|row| row as f64 / 8.0)));
+        let last = text.matches(end).count() + 1;
+        let error = numbers(&format!("{text}x,deep{end}")).unwrap_err();
+        assert!(error.contains(&format!("row {last},")) && error.contains("deep"), "{error}");
+    }
+}
+
+#[test]
+fn a_long_table_is_written_in_order() {
+    let rows = (0..MANY)
+        .map(|row| [Cell::from(row as f64), if row == MANY - 1 { "水" } else { "x" }.into()]);
+    let table = Table::from_rows("t", ["a", "b"], rows).unwrap();
+    assert_eq!(table.line(MANY - 1), MANY + 1);
+    let expected = String::from_iter((0..MANY - 1).map(|row| format!("{row},x\n")));
+    assert!(
+        table.to_bytes("t.csv").unwrap()
+            == format!("\u{feff}a,b\n{expected}{},水\n", MANY - 1).as_bytes()
+    );
+}
+
+#[test]
+fn a_row_that_does_not_fit_its_names_is_not_written() {
+    let error = table_bytes(Path::new("t.csv"), ["a", "b"], [[Cell::EMPTY]]).unwrap_err();
+    assert!(format!("{error:?}").contains("1 cells under 2 names"));
+}
+
+#[test]
+fn a_byte_order_mark_between_joined_files_counts_as_a_line_wherever_it_is() {
+    let rows = "1,2\n".repeat(1 << 15);
+    for padding in 0..8 {
+        let text = format!("a,b{}\n{}\u{feff}\nx,2\n", " ".repeat(padding), &rows[4..]);
+        assert!(numbers(&text).unwrap_err().contains(&format!("row {},", (1 << 15) + 2)));
+    }
+}

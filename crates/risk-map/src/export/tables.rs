@@ -12,7 +12,7 @@ type Column<'a, Row> = (String, Box<dyn Fn(Row) -> Field<'a> + Sync + 'a>);
 /// A table's columns, each a name and the way to fill it from a row.
 struct Columns<'a, Row>(Vec<Column<'a, Row>>);
 
-impl<'a, Row: Copy> Columns<'a, Row> {
+impl<'a, Row: Copy + Send> Columns<'a, Row> {
     fn text<T: Into<Field<'a>>>(
         &mut self,
         name: &str,

@@ -82,8 +82,8 @@ impl PickFile {
             )));
         }
         // Two bare columns are a trace number and a time.
-        let is_2d = self.unnamed_pair && self.picks.iter().all(|pick| pick.z.is_nan());
-        let picks = self.picks.iter().map(|&pick| match is_2d {
+        let is_2d = self.picks.unnamed_pair && self.picks.z.iter().all(|z| z.is_nan());
+        let picks = self.picks.iter().map(|pick| match is_2d {
             true => Pick {
                 lines: [f64::NAN, pick.lines[0]],
                 xy: [f64::NAN; 2],

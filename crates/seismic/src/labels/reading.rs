@@ -25,8 +25,9 @@ impl PickFile {
             return Err(self.error("it is a grid, not faults; give bins, fault sticks or polygons"));
         }
         let mut notes = self.notes.clone();
+        let picks: Vec<_> = self.picks.iter().collect();
         let places = match self.format {
-            PickFormat::Polygons | PickFormat::FaultSticks => trace::subdivided(&self.picks),
+            PickFormat::Polygons | PickFormat::FaultSticks => trace::subdivided(&picks),
             _ => self.faulted_rows(&mut notes),
         };
         if places.is_empty() {
@@ -35,7 +36,7 @@ impl PickFile {
         let frame = Frame::choose(self, &places, survey, &mut notes)?;
         let bins: Vec<_> = match self.format {
             PickFormat::Polygons => {
-                let polygons = self.picks.chunk_by(|a, b| a.part == b.part);
+                let polygons = picks.chunk_by(|a, b| a.part == b.part);
                 let cover = |polygon: &[Pick]| {
                     labelled(
                         trace::polygon(polygon, frame, survey.grid()),
@@ -47,7 +48,7 @@ impl PickFile {
             }
             PickFormat::FaultSticks => {
                 self.require_time(survey.time())?;
-                self.of_sticks(frame, horizon, &mut notes)
+                self.of_sticks(&picks, frame, horizon, &mut notes)
             }
             _ if self.in_depth || !shape::are_sticks(&places, frame, horizon) => {
                 self.of_rows(&places, frame, survey.grid(), &mut notes)
@@ -57,7 +58,7 @@ impl PickFile {
                     "its rows lie above and below the horizon, so they are read as fault sticks"
                         .into(),
                 );
-                self.of_sticks(frame, horizon, &mut notes)
+                self.of_sticks(&picks, frame, horizon, &mut notes)
             }
             _ => {
                 return Err(self.error(
@@ -90,6 +91,7 @@ impl PickFile {
 
     fn of_sticks(
         &self,
+        picks: &[Pick],
         frame: Frame<'_>,
         horizon: &Horizon,
         notes: &mut Vec<String>,
@@ -99,7 +101,7 @@ impl PickFile {
                 .is_empty()
                 .then(|| "it names no faults, so all its sticks are joined as one".into()),
         );
-        let (faults, numbers) = (trace::sticks(&self.picks, frame, horizon, notes), self.numbers());
+        let (faults, numbers) = (trace::sticks(picks, frame, horizon, notes), self.numbers());
         faults
             .into_iter()
             .flat_map(|(first, bins)| labelled(bins, numbers[first.name], first.throw_m))
@@ -120,7 +122,7 @@ impl PickFile {
             .iter()
             .flat_map(|pick| labelled(frame.bin(pick), number(pick), pick.throw_m))
             .collect();
-        let (all, outside) = (self.picks.len(), rows.len() - bins.len());
+        let (all, outside) = (self.picks.count, rows.len() - bins.len());
         notes.extend(
             (outside > 0).then(|| {
                 format!("{outside} of its {all} rows are off the survey or have no place")
@@ -160,7 +162,7 @@ impl PickFile {
     fn corners(&self) -> Vec<Pick> {
         let (is_marked_clear, is_named) = (self.is_marked_clear(), self.is_named());
         let belongs = |pick: &Pick| !is_named || !self.names[pick.name].is_empty();
-        self.picks.iter().copied().filter(|pick| belongs(pick) && !is_marked_clear(pick)).collect()
+        self.picks.iter().filter(|pick| belongs(pick) && !is_marked_clear(pick)).collect()
     }
 
     /// Tells whether a row's label declares it free of faults.
@@ -175,8 +177,8 @@ impl PickFile {
     fn faulted_rows(&self, notes: &mut Vec<String>) -> Vec<Pick> {
         let is_marked_clear = self.is_marked_clear();
         let is_clear = |pick: &Pick| is_marked_clear(pick) || pick.throw_m == 0.0;
-        let rows: Vec<_> = self.picks.iter().copied().filter(|pick| !is_clear(pick)).collect();
-        let (all, clear) = (self.picks.len(), self.picks.len() - rows.len());
+        let rows: Vec<_> = self.picks.iter().filter(|pick| !is_clear(pick)).collect();
+        let (all, clear) = (self.picks.count, self.picks.count - rows.len());
         notes.extend((clear > 0).then(|| {
             format!("{clear} of its {all} rows are marked 0, `no` or blank, and are left out")
         }));

@@ -3,18 +3,18 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use inrush_fault_core::memory;
 use inrush_fault_io::fold_name;
+use rayon::prelude::*;
 
 use super::pairs::two_places;
 use super::sheet::Sheet;
-use super::{Names, Pick, PickFile, PickFormat, PickReader, Role, roles, unless_null};
+use super::{Names, Pick, PickFile, PickFormat, PickReader, Role, blank_nulls, roles};
 use crate::Error;
 
 /// The row that ends a polygon.
 const END_OF_POLYGON: f64 = 999.0;
 
-pub fn picks(path: &Path, sheet: &Sheet<'_>, options: &PickReader) -> Result<PickFile, Error> {
+pub fn picks(path: &Path, mut sheet: Sheet<'_>, options: &PickReader) -> Result<PickFile, Error> {
     let mut file = PickFile::new(path, PickFormat::Columns);
     file.notes.clone_from(&sheet.notes);
     let roles = match &options.columns {
@@ -25,19 +25,18 @@ pub fn picks(path: &Path, sheet: &Sheet<'_>, options: &PickReader) -> Result<Pic
             )));
         }
         Some(roles) => roles.clone(),
-        None if roles::locates(&sheet.names) => named_roles(sheet, &mut file),
-        None => unnamed_roles(sheet, &mut file),
+        None if roles::locates(&sheet.names) => named_roles(&sheet, &mut file),
+        None => unnamed_roles(&sheet, &mut file),
     };
-    file.picks = memory::room(sheet.lines.len());
-    file.picks.resize(sheet.lines.len(), Pick::UNKNOWN);
+    file.picks.count = sheet.rows;
     for (column, &role) in roles.iter().enumerate() {
-        fill(&mut file, sheet, column, role, roles.contains(&Role::Time))?;
+        fill(&mut file, &mut sheet, column, role, roles.contains(&Role::Time))?;
     }
     if roles.contains(&Role::Stick) {
         file.format = PickFormat::FaultSticks;
     } else if options.columns.is_none() && !roles::locates(&sheet.names) {
         // The column after the time, or else the one in its place, may number sticks or lines.
-        number_parts(&mut file, sheet, roles.len().min(sheet.width.saturating_sub(1)));
+        number_parts(&mut file, &sheet, roles.len().min(sheet.width.saturating_sub(1)));
     }
     if sheet.preamble.iter().any(|line| line.starts_with("@File_Version")) {
         file.format = PickFormat::OpenWorks;
@@ -46,12 +45,8 @@ pub fn picks(path: &Path, sheet: &Sheet<'_>, options: &PickReader) -> Result<Pic
             .iter()
             .any(|line| line.starts_with("#Horizon_data_domain") && line.contains("DEPTH"));
     }
-    for pick in &mut file.picks {
-        if file.unnamed_pair {
-            pick.xy = pick.lines;
-        } else if !roles.contains(&Role::Crossline) {
-            pick.lines.reverse();
-        }
+    if !roles.contains(&Role::Crossline) && !file.picks.unnamed_pair {
+        file.picks.lines.reverse();
     }
     split_polygons(&mut file);
     Ok(file)
@@ -59,58 +54,55 @@ pub fn picks(path: &Path, sheet: &Sheet<'_>, options: &PickReader) -> Result<Pic
 
 fn fill(
     file: &mut PickFile,
-    sheet: &Sheet<'_>,
+    sheet: &mut Sheet<'_>,
     column: usize,
     role: Role,
     has_time: bool,
 ) -> Result<(), Error> {
-    let field: fn(&mut Pick) -> &mut f64 = match role {
-        Role::Inline => |pick| &mut pick.lines[0],
-        Role::Crossline => |pick| &mut pick.lines[1],
-        Role::X => |pick| &mut pick.xy[0],
-        Role::Y => |pick| &mut pick.xy[1],
-        Role::Throw => |pick| &mut pick.throw_m,
+    let picks = &mut file.picks;
+    let list = match role {
+        Role::Inline => &mut picks.lines[0],
+        Role::Crossline => &mut picks.lines[1],
+        Role::X => &mut picks.xy[0],
+        Role::Y => &mut picks.xy[1],
+        Role::Throw => &mut picks.throw_m,
         Role::Depth if has_time => return Ok(()),
-        Role::Time | Role::Depth => |pick| &mut pick.z,
+        Role::Time | Role::Depth => &mut picks.z,
         Role::Skip => return Ok(()),
         Role::Label => {
-            for (pick, text) in file.picks.iter_mut().zip(sheet.texts(column)) {
-                pick.unfaulted = says_no(text);
-            }
+            picks.unfaulted = sheet.texts(column).map(says_no).collect();
             return Ok(());
         }
         Role::Name | Role::Stick => {
             let mut names = Names::default();
-            for (pick, text) in file.picks.iter_mut().zip(sheet.texts(column)) {
-                *(if role == Role::Name { &mut pick.name } else { &mut pick.part }) =
-                    names.index(text);
-            }
-            if role == Role::Name {
-                file.names = names.into_list();
+            let indices = sheet.texts(column).map(|text| names.index(text)).collect();
+            match role {
+                Role::Name => (picks.name, file.names) = (indices, names.into_list()),
+                _ => picks.part = indices,
             }
             return Ok(());
         }
     };
     file.in_depth |= role == Role::Depth;
-    let numbers = sheet.numbers(&file.path, column)?;
-    file.picks
-        .iter_mut()
-        .zip(numbers)
-        .for_each(|(pick, number)| *field(pick) = unless_null(number));
+    *list = sheet.take_numbers(&file.path, column)?;
+    list.par_chunks_mut(1 << 16).for_each(blank_nulls);
     Ok(())
 }
 
 /// Takes `column` for the numbers of sticks or lines, if it holds whole numbers in runs of rows.
 fn number_parts(file: &mut PickFile, sheet: &Sheet<'_>, column: usize) {
-    if column < 2 || sheet.texts(column).any(|cell| cell.parse::<u32>().is_err()) {
+    if column < 2 {
         return;
     }
-    let keys: Vec<_> = file.picks.iter().map(|pick| pick.name).zip(sheet.texts(column)).collect();
-    let runs = || keys.chunk_by(|a, b| a == b);
-    let different = runs().map(|run| run[0]).collect::<BTreeSet<_>>().len();
-    if different == runs().count() && 2 * different <= keys.len() {
-        let parts = runs().zip(0..).flat_map(|(run, part)| std::iter::repeat_n(part, run.len()));
-        file.picks.iter_mut().zip(parts).for_each(|(pick, part)| pick.part = part);
+    let (mut seen, mut last, mut parts) = (BTreeSet::new(), None, Vec::new());
+    for key in file.picks.iter().map(|pick| pick.name).zip(sheet.texts(column)) {
+        if last.replace(key) != Some(key) && (key.1.parse::<u32>().is_err() || !seen.insert(key)) {
+            return;
+        }
+        parts.push(seen.len() - 1);
+    }
+    if 2 * seen.len() <= parts.len() {
+        file.picks.part = parts;
     }
 }
 
@@ -132,7 +124,7 @@ fn named_roles(sheet: &Sheet<'_>, file: &mut PickFile) -> Vec<Role> {
     if let Some(column) = roles
         .iter()
         .position(|&role| role == Role::Inline)
-        .filter(|&column| !sheet.lines.is_empty() && is_text(column))
+        .filter(|&column| sheet.rows > 0 && is_text(column))
     {
         roles[column] = if roles.contains(&Role::Name) { Role::Skip } else { Role::Name };
     }
@@ -182,7 +174,7 @@ fn unnamed_roles(sheet: &Sheet<'_>, file: &mut PickFile) -> Vec<Role> {
         Some(four) => roles.extend(four),
         None => {
             roles.extend([Role::Inline, Role::Crossline]);
-            file.unnamed_pair = true;
+            file.picks.unnamed_pair = true;
         }
     }
     roles.push(Role::Time);
@@ -198,17 +190,18 @@ fn unnamed_roles(sheet: &Sheet<'_>, file: &mut PickFile) -> Vec<Role> {
 }
 
 fn split_polygons(file: &mut PickFile) {
-    let is_end = |pick: &Pick| {
+    let is_end = |pick: Pick| {
         pick.xy == [END_OF_POLYGON; 2] && (pick.z == END_OF_POLYGON || pick.z.is_nan())
     };
-    if !file.picks.iter().any(is_end) {
+    if !file.picks.coordinates()[0].contains(&END_OF_POLYGON) || !file.picks.iter().any(is_end) {
         return;
     }
     file.format = PickFormat::Polygons;
-    let mut part = 0;
-    file.picks.retain_mut(|pick| {
-        part += usize::from(is_end(pick));
-        pick.part = part;
-        !is_end(pick)
-    });
+    let corners: Vec<bool> = file.picks.iter().map(|pick| !is_end(pick)).collect();
+    let ended = |part: &mut usize, &is_corner: &bool| {
+        *part += usize::from(!is_corner);
+        Some(*part)
+    };
+    file.picks.part = corners.iter().scan(0, ended).collect();
+    file.picks.retain(&corners);
 }

@@ -60,7 +60,7 @@ impl<'a> Frame<'a> {
             ))
         };
         if by_lines > 0 && by_map > 0 {
-            if file.unnamed_pair {
+            if file.picks.unnamed_pair {
                 let whole =
                     sample().all(|pick| pick.lines.iter().all(|number| number.fract() == 0.0));
                 return match (whole && by_lines > 2 * by_map, !whole || by_map > 2 * by_lines) {

@@ -1,20 +1,24 @@
 //! The files in which interpretation packages export horizons and faults.
 
 mod columns;
+mod dialect;
 mod frame;
+mod list;
 mod pairs;
 mod roles;
 mod sheet;
 mod summary;
+mod text;
 mod vendor;
 mod zmap;
 
 use std::path::{Path, PathBuf};
 
-use inrush_fault_io::{TableReader, decode, is_workbook, read_bytes};
+use inrush_fault_io::{LineBlock, TableReader, decode, is_workbook, read_bytes};
 use serde::Serialize;
 
 pub(crate) use frame::Frame;
+pub(crate) use list::{Pick, Picks};
 pub use roles::Role;
 pub use summary::PickSummary;
 pub(crate) use zmap::Surface;
@@ -67,62 +71,23 @@ impl std::fmt::Display for PickFormat {
     }
 }
 
-/// One point of a file. What the file does not give is NaN.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Pick {
-    /// The inline and crossline. A 2D line's trace number comes second.
-    pub lines: [f64; 2],
-    pub xy: [f64; 2],
-    pub z: f64,
-    pub throw_m: f64,
-    /// Whether a label says that no fault is there.
-    pub unfaulted: bool,
-    /// The horizon or fault, as an index into the file's names.
-    pub name: usize,
-    /// The stick or polygon.
-    pub part: usize,
-}
-
-impl Pick {
-    const UNKNOWN: Self = Self {
-        lines: [f64::NAN; 2],
-        xy: [f64::NAN; 2],
-        z: f64::NAN,
-        throw_m: f64::NAN,
-        unfaulted: false,
-        name: 0,
-        part: 0,
-    };
-}
-
 /// A horizon or faults as exported, not yet placed on a survey.
 #[derive(Clone, Debug)]
 pub struct PickFile {
     pub(crate) path: PathBuf,
     pub(crate) format: PickFormat,
-    pub(crate) picks: Vec<Pick>,
+    pub(crate) picks: Picks,
     pub(crate) names: Vec<String>,
     pub(crate) surface: Option<Surface>,
     /// Whether the file says that it holds depths.
     pub(crate) in_depth: bool,
-    /// Whether each pick's `lines` and `xy` are the same two unnamed columns.
-    pub(crate) unnamed_pair: bool,
     pub(crate) notes: Vec<String>,
 }
 
 impl PickFile {
     fn new(path: &Path, format: PickFormat) -> Self {
         let (picks, names, notes) = Default::default();
-        Self {
-            path: path.into(),
-            format,
-            picks,
-            names,
-            notes,
-            surface: None,
-            in_depth: false,
-            unnamed_pair: false,
-        }
+        Self { path: path.into(), format, picks, names, notes, surface: None, in_depth: false }
     }
 
     pub(crate) fn error(&self, problem: impl std::fmt::Display) -> Error {
@@ -147,20 +112,24 @@ impl<'a> Names<'a> {
     }
 }
 
+/// No value between these two is a null.
+const NEAREST_NULLS: [f64; 2] = [-999.0, i32::MAX as f64];
+
 /// NaN in place of the values that packages write for "no value".
 fn unless_null(value: f64) -> f64 {
-    const NULLS: [f64; 9] = [
-        -999.0,
-        -999.25,
-        -999.99,
-        -9999.0,
-        -9999.99,
-        -99999.0,
-        -999_999.0,
-        -9_999_999.0,
-        i32::MAX as f64,
-    ];
-    if value.abs() >= 1e15 || NULLS.contains(&value) { f64::NAN } else { value }
+    const LOWER: [f64; 7] =
+        [-999.25, -999.99, -9999.0, -9999.99, -99999.0, -999_999.0, -9_999_999.0];
+    let is_null = value.abs() >= 1e15 || NEAREST_NULLS.contains(&value) || LOWER.contains(&value);
+    if is_null { f64::NAN } else { value }
+}
+
+/// Applies [`unless_null`] to each of `values`.
+fn blank_nulls(values: &mut [f64]) {
+    let [low, high] = NEAREST_NULLS;
+    // Without a branch, many values are looked at in one step.
+    if values.iter().fold(false, |any, &value| any | (value <= low) | (value >= high)) {
+        values.iter_mut().for_each(|value| *value = unless_null(*value));
+    }
 }
 
 impl PickReader {
@@ -171,7 +140,13 @@ impl PickReader {
 
     /// Whether `bytes` look like a horizon or fault labels, and not like some other table.
     pub fn recognises(&self, bytes: &[u8]) -> bool {
-        let Ok(text) = decode("".as_ref(), bytes, self.table.encoding) else { return false };
+        let start = bytes[..bytes.len().min(1 << 16)].iter().rposition(|&byte| byte == b'\n');
+        let readable = |bytes| decode("".as_ref(), bytes, self.table.encoding).ok();
+        // The first lines will do, unless they are all comments or were cut inside a character.
+        let start = start
+            .and_then(|end| readable(&bytes[..end]))
+            .filter(|text| content_lines(text).nth(10).is_some());
+        let Some(text) = start.or_else(|| readable(bytes)) else { return false };
         let words = |line: &str| -> Vec<String> {
             line.split([' ', '\t', ',', ';', '|', '"', '#'])
                 .filter(|word| !word.is_empty())
@@ -195,14 +170,16 @@ impl PickReader {
         if is_workbook(bytes) {
             return columns::picks(
                 path,
-                &sheet::Sheet::of_table(&self.table.parse(path, bytes)?),
+                sheet::Sheet::of_table(&self.table.parse(path, bytes)?),
                 self,
             );
         }
         let text = decode(path, bytes, self.table.encoding)?;
         let text = text.trim_end_matches('\n');
-        let rows = text.bytes().filter(|&byte| byte == b'\n').count() + 1;
-        if rows > MAX_ROWS {
+        if text.len() > MAX_ROWS
+            && let rows = LineBlock::split(text).iter().map(|block| block.lines).sum::<usize>()
+            && rows > MAX_ROWS
+        {
             let problem =
                 format!("{rows} rows are over the limit of {MAX_ROWS}; export a part of it");
             return Err(Error::content(path, problem));
@@ -226,7 +203,7 @@ impl PickReader {
                 Some(sheet) => sheet,
                 None => sheet::Sheet::of_text(path, text, &self.table)?,
             };
-            columns::picks(path, &sheet, self)
+            columns::picks(path, sheet, self)
         }
     }
 }

@@ -57,14 +57,17 @@ const HEADERS: [(Role, &str); 11] = [
 
 /// The role that a header names, and how far down that role's spellings it is.
 fn recognise(header: &str) -> Option<(Role, usize)> {
+    header.contains(char::is_alphabetic).then_some(())?;
     let folded = fold_name(header);
     let (name, unit) = folded.split_once(['(', '[', '/']).unwrap_or((&folded, ""));
     let bare = |text: &str| text.replace(|character: char| !character.is_alphanumeric(), "");
     let (name, unit) = (bare(name), bare(unit));
     let find = |name: &str| {
-        HEADERS.iter().find_map(|&(role, spellings)| {
-            Some((role, spellings.split(' ').position(|spelling| spelling == name)?))
-        })
+        HEADERS.iter().filter(|(_, spellings)| spellings.contains(name)).find_map(
+            |&(role, spellings)| {
+                Some((role, spellings.split(' ').position(|spelling| spelling == name)?))
+            },
+        )
     };
     // `CDP号`, `Xline No.` and `INLINE_3D` rank below the bare spellings.
     let stems = ["no", "nr", "num", "number", "号", "3d"]

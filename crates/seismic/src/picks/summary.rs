@@ -1,7 +1,8 @@
 use inrush_fault_core::stats;
+use rayon::prelude::*;
 use serde::Serialize;
 
-use super::{Pick, PickFile, PickFormat};
+use super::{PickFile, PickFormat};
 
 /// What a file of picks holds. Each range is the lowest and the highest value.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -52,32 +53,61 @@ impl PickSummary {
 impl PickFile {
     /// Describes the file. Two unnamed columns are shown as line numbers if they could be.
     pub fn summary(&self) -> PickSummary {
-        let range = |field: fn(&Pick) -> f64, wanted: bool| {
-            wanted.then(|| stats::range(self.picks.iter().map(field))).flatten()
-        };
-        let could_be_lines = self
-            .picks
-            .iter()
-            .flat_map(|pick| pick.lines)
-            .all(|number| number.abs() < 1e5 && number == f64::from(number as i32));
-        let (has_lines, has_xy) =
-            (!self.unnamed_pair || could_be_lines, !self.unnamed_pair || !could_be_lines);
-        let nodes = self.surface.iter().flat_map(|surface| &surface.values).copied();
-        let values = self.picks.iter().map(|pick| pick.z).chain(nodes);
+        let picks = &self.picks;
+        let z = self
+            .surface
+            .as_ref()
+            .and_then(|surface| surface.values.as_slice_memory_order())
+            .unwrap_or(&picks.z);
+        let spread =
+            |list: &[f64]| list.par_chunks(1 << 16).map(Spread::of).reduce_with(Spread::and);
+        let [lines, xy] =
+            [&picks.lines, &picks.xy].map(|pair| pair.each_ref().map(|list| spread(list)));
+        let are_lines =
+            lines.iter().all(|spread| spread.is_some_and(|spread| spread.could_be_lines));
+        let pairs = if picks.unnamed_pair && !are_lines { [xy, lines] } else { [lines, xy] };
+        let [[inlines, crosslines], [x, y]] = pairs.map(|pair| pair.map(|spread| spread?.range));
+        let (z_range, values) = spread(z).map_or((None, 0), |spread| (spread.range, spread.known));
         PickSummary {
             format: self.format,
-            points: values.clone().count(),
-            values: values.clone().filter(|value| !value.is_nan()).count(),
+            points: z.len().max(picks.count),
+            values,
             names: self.names.clone(),
-            inlines: range(|pick| pick.lines[0], has_lines),
-            crosslines: range(|pick| pick.lines[1], has_lines),
-            x: range(|pick| pick.xy[0], has_xy)
-                .or(self.surface.as_ref().map(|surface| surface.x.into())),
-            y: range(|pick| pick.xy[1], has_xy)
-                .or(self.surface.as_ref().map(|surface| surface.y.into())),
-            z: stats::range(values),
+            inlines,
+            crosslines,
+            x: x.or(self.surface.as_ref().map(|surface| surface.x.into())),
+            y: y.or(self.surface.as_ref().map(|surface| surface.y.into())),
+            z: z_range,
             in_depth: self.in_depth,
             notes: self.notes.clone(),
+        }
+    }
+}
+
+/// What a summary needs of a list of numbers.
+#[derive(Clone, Copy)]
+struct Spread {
+    range: Option<(f64, f64)>,
+    known: usize,
+    could_be_lines: bool,
+}
+
+impl Spread {
+    fn of(list: &[f64]) -> Self {
+        let is_line = |&number: &f64| number.abs() < 1e5 && number == f64::from(number as i32);
+        Self {
+            range: stats::range(list.iter().copied()),
+            known: list.iter().filter(|value| !value.is_nan()).count(),
+            could_be_lines: list.iter().all(is_line),
+        }
+    }
+
+    fn and(self, other: Self) -> Self {
+        let ends = self.range.into_iter().chain(other.range).flat_map(<[f64; 2]>::from);
+        Self {
+            range: stats::range(ends),
+            known: self.known + other.known,
+            could_be_lines: self.could_be_lines && other.could_be_lines,
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::{Names, Pick, PickFile, PickFormat, content_lines, unless_null};
+use super::{Names, PickFile, PickFormat, content_lines, unless_null};
 use crate::Error;
 
 /// The words of a row that are `places` from its start, as numbers.
@@ -39,18 +39,20 @@ pub fn charisma(path: &Path, text: &str) -> Result<PickFile, Error> {
         let is_value = |word: &&str| !matches!(*word, "" | "-" | "INLINE" | "INLINE-" | "XLINE");
         let words: Vec<_> = row.split([' ', '\t', ':']).filter(is_value).collect();
         let [inline, crossline, x, y, z] = numbers(&file, line, &words, [0, 1, 2, 3, 4])?;
-        let mut pick = Pick { lines: [inline, crossline], xy: [x, y], z, ..Pick::UNKNOWN };
+        let (mut fault, mut part) = (0, 0);
         if !row.contains("XLINE") {
             let [name, .., stick] = words[5..] else {
                 return Err(file.error(format!("row {line} lacks a fault name and a stick number; complete the row or remove it")));
             };
             // The name runs up to the stick number, spaces and all.
             let offset = |word: &str| word.as_ptr().addr() - row.as_ptr().addr();
-            (pick.name, pick.part) =
+            (fault, part) =
                 (names.index(row[offset(name)..offset(stick)].trim()), sticks.index(stick));
             file.format = PickFormat::FaultSticks;
         }
-        file.picks.push(pick);
+        file.picks.push([inline, crossline], [x, y], z);
+        file.picks.name.push(fault);
+        file.picks.part.push(part);
     }
     file.names = names.into_list();
     Ok(file)
@@ -93,12 +95,13 @@ pub fn iesx(path: &Path, text: &str) -> Result<PickFile, Error> {
                 [f64::NAN, trace]
             }
         };
-        let part = segments.index(words[2]);
-        file.picks.push(Pick { lines, xy: [x, y], z, name, part, ..Pick::UNKNOWN });
+        file.picks.push(lines, [x, y], z);
+        file.picks.name.push(name);
+        file.picks.part.push(segments.index(words[2]));
     }
     // Several 2D lines reuse each other's trace numbers, so only coordinates can place them.
     if lines_2d.0.len() > 1 {
-        file.picks.iter_mut().for_each(|pick| pick.lines = Pick::UNKNOWN.lines);
+        file.picks.lines = Default::default();
     }
     file.names = names.into_list();
     Ok(file)

@@ -4,9 +4,10 @@ use inrush_fault_core::stats;
 
 use super::header::{binary, trace};
 use super::numbering::Binning;
+use super::places::Places;
 use super::scan::Scan;
-use super::{BinnedFile, Numbering, SegyFile, SegyReader, vet};
-use crate::placement::{Fix, Lattice, Placement, Track};
+use super::{BinnedFile, Numbering, SegyFile, vet};
+use crate::placement::{Lattice, Placement, Track};
 use crate::survey::Traces;
 use crate::{Error, Survey, TimeAxis};
 
@@ -17,15 +18,18 @@ const LEAST_COORDINATE: i32 = 100_000;
 /// Puts the scanned traces of `file` on their grid.
 pub(super) fn survey(file: SegyFile, scan: &Scan) -> Result<Survey, Error> {
     let options = &file.options;
-    let mut binning = Binning::find(&file, scan)?;
-    let mut notes = [file.notes.clone(), vet::notes(&file, scan)?].concat();
+    let (binning, (vetted, timing)) = rayon::join(
+        || Binning::find(&file, scan),
+        || (vet::notes(&file, scan), timing(&file, scan)),
+    );
+    let (mut binning, mut notes) = (binning?, [file.notes.clone(), vetted?].concat());
     if options.line_bytes.is_none() && binning.numbering != Numbering::Bytes(trace::LINES) {
         notes.push(format!(
             "bytes 189 and 193 hold no grid, so it is read with {}; --line-bytes overrides this",
             binning.numbering
         ));
     }
-    match placement(&binning, scan, options) {
+    match placement(&binning, &file, scan)? {
         Ok(placement) => binning.grid.placement = placement,
         Err(reason) => notes.push(reason),
     }
@@ -33,7 +37,7 @@ pub(super) fn survey(file: SegyFile, scan: &Scan) -> Result<Survey, Error> {
         binning.grid.unit_m = FOOT_M;
         notes.push("its coordinates are in feet".into());
     }
-    let (time, delays) = timing(&file, scan)?;
+    let (time, delays) = timing?;
     let Binning { numbering, grid, traces, duplicates, strays, .. } = binning;
     let live = traces.map(|trace| trace.is_some_and(|trace| scan.traces[trace as usize].live));
     let counts = [
@@ -61,17 +65,17 @@ pub(super) fn survey(file: SegyFile, scan: &Scan) -> Result<Survey, Error> {
 /// The place of the bins, `None` if no header gives one, or why those given are of no use.
 fn placement(
     binning: &Binning,
+    file: &SegyFile,
     scan: &Scan,
-    options: &SegyReader,
-) -> Result<Option<Placement>, String> {
+) -> Result<Result<Option<Placement>, String>, Error> {
+    let degree = degree(file, scan)?;
     let unused = |reason| {
         Err(format!("{reason}, so they are not used; --coordinate-bytes names other fields"))
     };
     let mut outcome = Ok(None);
     for source in 0..2 {
-        let fixes = binning.fixes(scan, source);
-        if scan.telling().filter(|(_, trace)| trace.places[source].x.is_nan()).count() > fixes.len()
-        {
+        let Places { fixes, unknown } = binning.places(file, scan, source)?;
+        if unknown > fixes.len() {
             outcome = Err("its coordinates are floats that could be of either kind, so they are not used; give \
                  --coordinate-format ibm32 or ieee32".into());
             continue;
@@ -79,11 +83,17 @@ fn placement(
         let holds_lines = source == 0
             && binning.numbering.takes_coordinate_bytes()
             && binning.grid.inlines.first.min(binning.grid.crosslines.first) < LEAST_COORDINATE
-            && options.coordinate_bytes.is_none();
+            && file.options.coordinate_bytes.is_none();
         if holds_lines || fixes.iter().all(|fix| fix.1 == fixes[0].1) {
             continue;
         }
-        if are_angles(&fixes, scan) {
+        // Many files declare angles and hold metres, so the values have to bear the declaration out.
+        let are_angles = |degree: f64| {
+            fixes
+                .iter()
+                .all(|(_, point)| point.x.abs() <= 360.0 * degree && point.y.abs() <= 90.0 * degree)
+        };
+        if degree.is_some_and(are_angles) {
             outcome = unused("its coordinates are longitudes and latitudes");
             continue;
         }
@@ -92,22 +102,22 @@ fn placement(
             false => Lattice::through(&fixes).map(Placement::Lattice),
         };
         if fitted.is_some() {
-            return Ok(fitted);
+            return Ok(Ok(fitted));
         }
         outcome = unused("its coordinates do not follow its line numbers");
     }
-    outcome
+    Ok(outcome)
 }
 
-/// Many files declare angles and hold metres, so the values have to bear the declaration out.
-fn are_angles(fixes: &[Fix], scan: &Scan) -> bool {
-    let degree = match scan.telling().next().map(|(_, trace)| trace.coordinate_units) {
-        Some(2) => 3600.0,
-        Some(3) => 1.0,
-        Some(4) => 10_000.0,
-        _ => return false,
-    };
-    fixes.iter().all(|(_, point)| point.x.abs() <= 360.0 * degree && point.y.abs() <= 90.0 * degree)
+/// A degree in the unit of the coordinates, if the headers declare them to be angles.
+fn degree(file: &SegyFile, scan: &Scan) -> Result<Option<f64>, Error> {
+    let Some((first, _)) = scan.telling().next() else { return Ok(None) };
+    Ok(match file.header(first, &mut Vec::new())?.i16(trace::COORDINATE_UNITS) {
+        2 => Some(3600.0),
+        3 => Some(1.0),
+        4 => Some(10_000.0),
+        _ => None,
+    })
 }
 
 /// The earliest and the latest time at which a trace starts.

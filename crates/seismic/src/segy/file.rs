@@ -14,12 +14,17 @@ use super::format::Cell;
 use super::header::{Header, TEXT_BYTES};
 use super::layout::Layout;
 use super::uneven::Uneven;
-use super::{SegyReader, text};
+use super::{SampleFormat, SegyReader, text};
 use crate::Error;
 use crate::survey::MAX_READ_SAMPLES;
 
 /// How much is read at once: enough to hide the system call, and little enough to stay in cache.
 pub(super) const BLOCK_BYTES: usize = 1 << 18;
+
+thread_local! {
+    /// Room for a block, so that each thread allocates it once.
+    pub(super) static BUFFER: RefCell<Vec<u8>> = const { RefCell::new(Vec::new()) };
+}
 
 /// The traces of a SEG-Y file in the order stored, with no thought of geometry.
 #[derive(Clone, Debug)]
@@ -60,12 +65,26 @@ impl SegyFile {
     }
 
     /// The samples of `traces`, one trace to a row, read by all threads.
+    pub fn read(&self, traces: Range<usize>) -> Result<Array2<f32>, Error> {
+        self.read_as(traces)
+    }
+
+    /// As [`read`](Self::read) in half the memory, for a file of bytes or of signed 16-bit integers.
+    pub fn read_i16(&self, traces: Range<usize>) -> Result<Array2<i16>, Error> {
+        match self.layout.format {
+            SampleFormat::Int8 | SampleFormat::Uint8 | SampleFormat::Int16 => self.read_as(traces),
+            format => Err(Error::content(
+                &self.path,
+                format!("its samples are {format}, which `i16` cannot hold; use `read`"),
+            )),
+        }
+    }
+
     #[allow(
         unsafe_code,
         reason = "zeroing the result first takes a third of the time, on one thread"
     )]
-    pub fn read(&self, traces: Range<usize>) -> Result<Array2<f32>, Error> {
-        thread_local!(static BUFFER: RefCell<Vec<u8>> = const { RefCell::new(Vec::new()) });
+    fn read_as<T: Cell>(&self, traces: Range<usize>) -> Result<Array2<T>, Error> {
         let (samples, block) = (self.samples(), self.block_traces());
         check::count("traces.end", traces.end, 0, self.traces())?;
         check::count("traces.start", traces.start, 0, self.traces())?;
@@ -73,7 +92,7 @@ impl SegyFile {
         if self.format_contradicted {
             self.require_usable()?;
         }
-        let mut result = Array2::uninit((traces.len(), samples));
+        let mut result = Array2::<T>::uninit((traces.len(), samples));
         let out = result.as_slice_mut().expect("a new array is contiguous");
         memory::ask_for_huge_pages(out);
         out.par_chunks_mut(block * samples).enumerate().try_for_each(|(index, out)| {
@@ -130,6 +149,15 @@ impl SegyFile {
             let (bytes, samples) = trace.split_at(layout.header_bytes);
             (Header { bytes, order: layout.order }, samples)
         }))
+    }
+
+    pub(super) fn header<'a>(
+        &self,
+        trace: usize,
+        buffer: &'a mut Vec<u8>,
+    ) -> Result<Header<'a>, Error> {
+        let bytes = self.bytes_at(self.layout.position(trace), self.layout.header_bytes, buffer)?;
+        Ok(Header { bytes, order: self.layout.order })
     }
 
     pub(super) fn decode(&self, bytes: &[u8], out: &mut [impl Cell]) {

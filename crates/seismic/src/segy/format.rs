@@ -64,13 +64,15 @@ impl SampleFormat {
     /// Writes every cell of `out`, from the first samples of `bytes`.
     pub(super) fn decode(self, order: ByteOrder, bytes: &[u8], out: &mut [impl Cell]) {
         match order {
-            ByteOrder::Big => dispatch!(Level::new(), _ => self.decode_as::<true>(bytes, out)),
-            ByteOrder::Little => dispatch!(Level::new(), _ => self.decode_as::<false>(bytes, out)),
+            ByteOrder::Big => dispatch!(Level::new(), _ => self.decode_as::<true, _>(bytes, out)),
+            ByteOrder::Little => {
+                dispatch!(Level::new(), _ => self.decode_as::<false, _>(bytes, out))
+            }
         }
     }
 
     #[inline(always)]
-    fn decode_as<const BIG: bool>(self, bytes: &[u8], out: &mut [impl Cell]) {
+    fn decode_as<const BIG: bool, C: Cell>(self, bytes: &[u8], out: &mut [C]) {
         macro_rules! number {
             ($kind:ty) => {
                 |word| if BIG { <$kind>::from_be_bytes(word) } else { <$kind>::from_le_bytes(word) }
@@ -79,26 +81,31 @@ impl SampleFormat {
         let three =
             |[a, b, c]: [u8; 3]| u32::from_be_bytes(if BIG { [a, b, c, 0] } else { [c, b, a, 0] });
         match self {
-            Ibm32 => convert(bytes, out, number!(u32), from_ibm),
-            Ieee32 => convert(bytes, out, number!(u32), f32::from_bits),
-            Ieee64 => convert(bytes, out, number!(f64), |value| value as f32),
-            Int8 => convert(bytes, out, number!(i8), f32::from),
-            Int16 => convert(bytes, out, number!(i16), f32::from),
-            Int24 => convert(bytes, out, three, |value| (value as i32 >> 8) as f32),
-            Int32 => convert(bytes, out, number!(i32), |value| value as f32),
-            Int64 => convert(bytes, out, number!(i64), |value| value as f32),
-            Uint8 => convert(bytes, out, number!(u8), f32::from),
-            Uint16 => convert(bytes, out, number!(u16), f32::from),
-            Uint24 => convert(bytes, out, three, |value| (value >> 8) as f32),
-            Uint32 => convert(bytes, out, number!(u32), |value| value as f32),
-            Uint64 => convert(bytes, out, number!(u64), |value| value as f32),
+            Ibm32 => convert(bytes, out, number!(u32), |word| C::of(from_ibm(word))),
+            Ieee32 => convert(bytes, out, number!(f32), C::of),
+            Ieee64 => convert(bytes, out, number!(f64), |value| C::of(value as f32)),
+            Int8 => convert(bytes, out, number!(i8), |value| C::of_short(value.into())),
+            Int16 => convert(bytes, out, number!(i16), C::of_short),
+            Int24 => convert(bytes, out, three, |value| C::of((value as i32 >> 8) as f32)),
+            Int32 => convert(bytes, out, number!(i32), |value| C::of(value as f32)),
+            Int64 => convert(bytes, out, number!(i64), |value| C::of(value as f32)),
+            Uint8 => convert(bytes, out, number!(u8), |value| C::of_short(value.into())),
+            Uint16 => convert(bytes, out, number!(u16), |value| C::of(value.into())),
+            Uint24 => convert(bytes, out, three, |value| C::of((value >> 8) as f32)),
+            Uint32 => convert(bytes, out, number!(u32), |value| C::of(value as f32)),
+            Uint64 => convert(bytes, out, number!(u64), |value| C::of(value as f32)),
         }
     }
 }
 
 /// The place of a decoded sample, which need not hold a value yet.
-pub(super) trait Cell: Send {
+pub(super) trait Cell: Send + Sized {
     fn of(sample: f32) -> Self;
+
+    #[inline(always)]
+    fn of_short(sample: i16) -> Self {
+        Self::of(sample.into())
+    }
 }
 
 impl Cell for f32 {
@@ -108,22 +115,39 @@ impl Cell for f32 {
     }
 }
 
-impl Cell for MaybeUninit<f32> {
+impl Cell for i16 {
     #[inline(always)]
     fn of(sample: f32) -> Self {
-        Self::new(sample)
+        sample as i16
+    }
+
+    #[inline(always)]
+    fn of_short(sample: i16) -> Self {
+        sample
+    }
+}
+
+impl<T: Cell> Cell for MaybeUninit<T> {
+    #[inline(always)]
+    fn of(sample: f32) -> Self {
+        Self::new(T::of(sample))
+    }
+
+    #[inline(always)]
+    fn of_short(sample: i16) -> Self {
+        Self::new(T::of_short(sample))
     }
 }
 
 #[inline(always)]
-fn convert<const N: usize, T>(
+fn convert<const N: usize, T, C>(
     bytes: &[u8],
-    out: &mut [impl Cell],
+    out: &mut [C],
     number: impl Fn([u8; N]) -> T,
-    value: impl Fn(T) -> f32,
+    value: impl Fn(T) -> C,
 ) {
     for (&word, cell) in bytes.as_chunks().0[..out.len()].iter().zip(out) {
-        *cell = Cell::of(value(number(word)));
+        *cell = value(number(word));
     }
 }
 

@@ -96,6 +96,7 @@ pub struct Header<'a> {
 }
 
 impl Header<'_> {
+    #[inline(always)]
     fn field<const N: usize>(self, byte: usize) -> [u8; N] {
         let field = self.bytes.get(byte - 1..).and_then(<[u8]>::first_chunk);
         self.order.to_big(field.copied().unwrap_or([0; N]))

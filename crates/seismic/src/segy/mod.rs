@@ -12,6 +12,7 @@ mod header;
 mod layout;
 mod numbering;
 mod opening;
+mod places;
 mod scan;
 mod stanza;
 mod strays;

@@ -9,9 +9,10 @@ use serde::Serialize;
 
 use super::facts::TraceFacts;
 use super::header::trace;
+use super::places::{self, Places};
 use super::scan::{Scan, each_block};
 use super::{SegyFile, strays};
-use crate::placement::{Fix, Track};
+use crate::placement::{Track, sample};
 use crate::{Axis, Error, Grid};
 
 /// Where a survey's line numbers came from.
@@ -67,15 +68,18 @@ impl Binning {
 
     fn new(numbering: Numbering, scan: &Scan, numbers: impl Fn(usize) -> [i32; 2]) -> Option<Self> {
         let bins = |grid: &Grid| grid.inlines.len.saturating_mul(grid.crosslines.len);
-        let spanned = |mut numbers: Vec<[i32; 2]>| {
-            strays::remove(&mut numbers);
-            let axis = |k: usize| Axis::spanning(numbers.iter().map(|pair| pair[k]));
-            Some(Grid::new(axis(0)?, axis(1)?))
+        let spanned = |counts: &(dyn Fn(usize) -> bool + Sync)| {
+            let mut counted = memory::room(scan.traces.len());
+            counted.extend((0..scan.traces.len()).filter(|&trace| counts(trace)).map(&numbers));
+            strays::remove(&mut counted);
+            let axis = |k: usize| Axis::spanning(counted.iter().map(|pair| pair[k]));
+            let (inlines, crosslines) = rayon::join(|| axis(0), || axis(1));
+            Some(Grid::new(inlines?, crosslines?))
         };
         // The header of a dead trace may be blank or junk, so it counts only if it fits in.
-        let grid = spanned((0..scan.traces.len()).map(&numbers).collect())
+        let grid = spanned(&|_| true)
             .filter(|grid| bins(grid) <= scan.traces.len())
-            .or_else(|| spanned(scan.telling().map(|(trace, _)| numbers(trace)).collect()))?;
+            .or_else(|| spanned(&|trace| scan.tells(trace)))?;
         if bins(&grid) > Grid::MAX_BINS
             || [grid.inlines, grid.crosslines]
                 .iter()
@@ -121,16 +125,24 @@ impl Binning {
         self.filled < rows + columns && 4 * self.filled < self.traces.len()
     }
 
-    /// The bins whose trace gives a place in the field `source`.
-    pub fn fixes(&self, scan: &Scan, source: usize) -> Vec<Fix> {
-        let place = |((row, column), trace): ((usize, usize), &Option<u32>)| {
-            let point = scan.traces[(*trace)? as usize].places[source];
-            (point != Point::default() && !point.x.is_nan())
-                .then_some(([row as f64, column as f64], point))
-        };
-        let mut fixes = memory::room(self.filled);
-        fixes.extend(self.traces.indexed_iter().filter_map(place));
-        fixes
+    /// The places that traces give in the field `source`: all of a line's, or a sample of a cube's.
+    pub fn places(&self, file: &SegyFile, scan: &Scan, source: usize) -> Result<Places, Error> {
+        let mut placed = memory::room(self.filled);
+        placed.extend((0u32..).zip(&self.traces).filter_map(|(bin, &trace)| {
+            Some((bin, trace.filter(|&trace| scan.traces[trace as usize].has_place[source])?))
+        }));
+        if !self.grid.is_line() {
+            placed = sample(placed.len()).map(|at| placed[at]).collect();
+        }
+        let (mut found, mut buffer, columns) = (Places::default(), Vec::new(), self.traces.ncols());
+        for [bin, trace] in placed.into_iter().map(|(bin, trace)| [bin as usize, trace as usize]) {
+            let point = places::of(file.header(trace, &mut buffer)?, &file.options)[source];
+            found.unknown += usize::from(point.x.is_nan() && scan.tells(trace));
+            if point != Point::default() && !point.x.is_nan() {
+                found.fixes.push(([bin / columns, bin % columns].map(|index| index as f64), point));
+            }
+        }
+        Ok(found)
     }
 
     pub fn find(file: &SegyFile, scan: &Scan) -> Result<Self, Error> {
@@ -193,15 +205,20 @@ impl Binning {
             Self::new(Numbering::Order, scan, |trace| [1, trace as i32 + 1]).filter(|_| !numbered)
         };
         // The coordinates of a cube that is taken for one line fly back at the end of each row.
-        let is_line =
-            |line: &Self| (0..2).all(|source| Track::jumps(&line.fixes(scan, source)) < 2);
-        found.pop().or_else(|| by_cdp.or_else(by_order).filter(is_line)).map(Ok).unwrap_or_else(|| {
-            refuse(
+        let runs_on = |line: &Self, source| {
+            line.places(file, scan, source).map(|places| Track::jumps(&places.fixes) < 2)
+        };
+        if let Some(cube) = found.pop() {
+            return Ok(cube);
+        }
+        match by_cdp.or_else(by_order) {
+            Some(line) if runs_on(&line, 0)? && runs_on(&line, 1)? => Ok(line),
+            _ => refuse(
                 "no fields of its trace headers give each trace a bin of a regular grid; name the bytes of \
                  the inline and the crossline with --line-bytes"
                     .into(),
-            )
-        })
+            ),
+        }
     }
 }
 
@@ -217,10 +234,12 @@ const EITHER_WAY: [usize; 2] = [17, 13];
 fn search(file: &SegyFile, scan: &Scan) -> Result<Vec<Binning>, Error> {
     // Coordinates on an unrotated grid are regular too, but line numbers never step this far.
     const MAX_STEP: i32 = 50;
-    let rows = each_block(file, Progress::NONE, |stored| {
-        stored.map(|(header, _)| FIELDS.map(|byte| header.i32(byte))).collect::<Vec<_>>()
-    })?;
-    let rows = &rows.concat();
+    let (rows, _) =
+        &each_block(file, Progress::NONE, |stored, rows: &mut [[i32; FIELDS.len()]]| {
+            for (row, (header, _)) in rows.iter_mut().zip(stored) {
+                *row = FIELDS.map(|byte| header.i32(byte));
+            }
+        })?;
     let values = |field: usize| scan.telling().map(move |(trace, _)| rows[trace][field]);
     let mut fields: Vec<usize> = Vec::new();
     for field in 0..FIELDS.len() {

@@ -1,11 +1,14 @@
 //! One pass over a file, for what each trace's header says and whether the trace holds anything.
 
+use std::cell::RefCell;
+
 use fearless_simd::{Level, dispatch};
 use inrush_fault_core::{Progress, memory};
 use rayon::prelude::*;
 
 use super::SegyFile;
 use super::facts::TraceFacts;
+use super::file::BUFFER;
 use super::header::{Header, is_scalar};
 use crate::{Error, Grid};
 
@@ -40,7 +43,7 @@ impl Moments {
 
 #[inline(always)]
 fn sums(samples: &[f32]) -> [f64; 2] {
-    const LANES: usize = 8;
+    const LANES: usize = 32;
     let (mut sum, mut squares) = ([0.0; LANES], [0.0; LANES]);
     let (whole, rest) = samples.as_chunks::<LANES>();
     let mut add = |chunk: &[f32]| {
@@ -63,6 +66,7 @@ pub fn zero_non_finite(samples: &mut [f32]) {
 pub struct Scan {
     pub traces: Vec<TraceFacts>,
     pub moments: Moments,
+    any_live: bool,
 }
 
 impl Scan {
@@ -75,24 +79,14 @@ impl Scan {
             );
             return Err(Error::content(&file.path, problem));
         }
-        let blocks = each_block(file, progress, |stored| {
-            let (mut samples, mut moments) = (vec![0.0; file.samples()], Moments::default());
-            let facts = stored.map(|(header, bytes)| {
-                let own = if file.uneven.is_some() { header.samples() } else { usize::MAX };
-                let samples = &mut samples[..own.min(file.samples())];
-                file.decode(bytes, samples);
-                moments.add(Moments::of(samples));
-                TraceFacts::of(header, samples, file)
-            });
-            let mut traces = Vec::with_capacity(file.block_traces());
-            traces.extend(facts);
-            (traces, moments)
+        let (traces, blocks) = each_block(file, progress, |stored, facts: &mut [TraceFacts]| {
+            thread_local!(static SAMPLES: RefCell<Vec<f32>> = const { RefCell::new(Vec::new()) });
+            SAMPLES.with_borrow_mut(|samples| scan_block(file, stored, facts, samples))
         })?;
-        let mut scan = Self { traces: memory::room(file.traces()), moments: Moments::default() };
-        for (traces, moments) in blocks {
-            scan.traces.extend(traces);
-            scan.moments.add(moments);
-        }
+        let mut moments = Moments::default();
+        blocks.into_iter().for_each(|block| moments.add(block));
+        let any_live = traces.iter().any(|trace| trace.live);
+        let mut scan = Self { traces, moments, any_live };
         scan.spread_junk_scalar();
         Ok(scan)
     }
@@ -108,26 +102,67 @@ impl Scan {
         }
     }
 
-    /// The live traces or, in a file that has none, all of them.
+    /// Whether `trace` is live, or in a file that has no live trace.
+    pub fn tells(&self, trace: usize) -> bool {
+        self.traces[trace].live || !self.any_live
+    }
+
+    /// The traces that [tell](Self::tells).
     pub fn telling(&self) -> impl Iterator<Item = (usize, &TraceFacts)> + Clone {
-        let any_live = self.traces.iter().any(|trace| trace.live);
-        self.traces.iter().enumerate().filter(move |(_, trace)| trace.live || !any_live)
+        self.traces.iter().enumerate().filter(|&(trace, _)| self.tells(trace))
     }
 }
 
-/// What `visit` makes of each block of traces, in the order of the file.
-pub fn each_block<T: Send>(
+/// Fills in the `facts` of a block of traces, and sums their samples in one long run.
+fn scan_block(
+    file: &SegyFile,
+    stored: &[Stored<'_>],
+    facts: &mut [TraceFacts],
+    samples: &mut Vec<f32>,
+) -> Moments {
+    let length = |header: Header<'_>| match file.uneven {
+        Some(_) => header.samples().min(file.samples()),
+        None => file.samples(),
+    };
+    samples.resize(stored.iter().map(|&(header, _)| length(header)).sum(), 0.0);
+    let spans = stored.iter().scan(0, |end, &(header, _)| {
+        let start = std::mem::replace(end, *end + length(header));
+        Some(start..*end)
+    });
+    for (span, (_, bytes)) in spans.clone().zip(stored) {
+        file.decode(bytes, &mut samples[span]);
+    }
+    let moments = Moments::of(samples);
+    for ((span, &(header, _)), facts) in spans.zip(stored).zip(facts) {
+        *facts = TraceFacts::of(header, &samples[span], file);
+    }
+    moments
+}
+
+/// A trace's header and its undecoded samples.
+type Stored<'a> = (Header<'a>, &'a [u8]);
+
+/// Has `visit` fill in a value for each trace of each block. Returns those values, and what it
+/// returned for each block.
+pub fn each_block<T: Clone + Default + Send, B: Send>(
     file: &SegyFile,
     progress: Progress<'_>,
-    visit: impl for<'a> Fn(&mut dyn Iterator<Item = (Header<'a>, &'a [u8])>) -> T + Sync,
-) -> Result<Vec<T>, Error> {
+    visit: impl Fn(&[Stored<'_>], &mut [T]) -> B + Sync,
+) -> Result<(Vec<T>, Vec<B>), Error> {
     let (block, traces) = (file.block_traces(), file.traces());
     let done = progress.counter("reading SEG-Y", traces.div_ceil(block));
-    let read = |buffer: &mut Vec<u8>, index: usize| {
-        let result =
-            visit(&mut file.stored(index * block..traces.min((index + 1) * block), buffer)?);
+    let mut values = memory::room(traces);
+    values.par_extend(rayon::iter::repeat_n(T::default(), traces));
+    let read = |(index, values): (usize, &mut [T])| {
+        let first = index * block;
+        let result = BUFFER.with_borrow_mut(|buffer| {
+            let stored = file.stored(first..first + values.len(), buffer)?;
+            Ok::<_, Error>(visit(&Vec::from_iter(stored), values))
+        })?;
         done()?;
         Ok(result)
     };
-    (0..traces.div_ceil(block)).into_par_iter().map_init(Vec::new, read).collect()
+    let blocks =
+        values.par_chunks_mut(block).enumerate().map(read).collect::<Result<_, Error>>()?;
+    Ok((values, blocks))
 }

@@ -41,7 +41,8 @@ fn decode(bytes: &[u8], is_ebcdic: bool) -> String {
     }
     let bytes: Vec<u8> = bytes.iter().map(|&byte| byte.max(b' ')).collect();
     inrush_fault_io::decode("".as_ref(), &bytes, None)
-        .unwrap_or_else(|_| String::from_utf8_lossy(&bytes).into())
+        .unwrap_or_else(|_| String::from_utf8_lossy(&bytes))
+        .into()
 }
 
 /// Text in EBCDIC, ASCII or an extension of ASCII such as GBK, as one line.

@@ -2,7 +2,7 @@
 
 use super::header::{is_scalar, trace};
 use super::scan::Scan;
-use super::{SegyFile, facts};
+use super::{SegyFile, facts, places};
 use crate::Error;
 
 /// Refuses traces that are not on one axis of time, and returns notes on the fields that are ignored.
@@ -15,9 +15,7 @@ pub fn notes(file: &SegyFile, scan: &Scan) -> Result<Vec<String>, Error> {
     }
     let Some((first, said)) = scan.telling().next() else { return Ok(Vec::new()) };
     let mut buffer = Vec::new();
-    let Some((header, _)) = file.stored(first..first + 1, &mut buffer)?.next() else {
-        return Ok(Vec::new());
-    };
+    let header = file.header(first, &mut buffer)?;
     if file.layout.revision == 2 && facts::kind(header, 2) == DEPTH_DOMAIN {
         let problem = "its traces are marked as being in depth; give the survey in two-way time";
         return Err(Error::content(&file.path, problem));
@@ -28,7 +26,7 @@ pub fn notes(file: &SegyFile, scan: &Scan) -> Result<Vec<String>, Error> {
             "the scalar at byte {byte} is {scalar}, which is no power of ten and is ignored; check {what}"
         )));
     };
-    if said.places.iter().any(|&place| place != Default::default()) {
+    if places::of(header, &file.options).iter().any(|&place| place != Default::default()) {
         let byte = trace::COORDINATE_SCALAR;
         check_scalar(byte, header.i16(byte), "the size of the bins");
     }

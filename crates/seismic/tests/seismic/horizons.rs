@@ -241,3 +241,42 @@ fn swapped_line_numbers_are_refused_though_most_fall_on_the_survey() {
         indices((12, 10)).into_iter().map(|(a, b)| format!("{} {} 400\n", a + 1, b + 1)).collect();
     assert_refused(Horizon::read(file(text.as_bytes()), &survey), &["swapped"]);
 }
+
+#[test]
+fn a_long_horizon_is_read_whole_around_comments_gaps_and_odd_rows() {
+    let (shape, time) = ((150, 200), TimeAxis::new(300.0, 100.0, 3));
+    let survey = survey(shape, time, |_, _, time| time);
+    let truth = |(row, column): (usize, usize)| 320.0 + row as f32 + column as f32 / 256.0;
+    for gap in [" ", ",", "\t", " ; "] {
+        let line = |bin @ (row, column): (usize, usize)| {
+            let (place, ms) =
+                (format!("{}{gap}{}{gap}", 100 + row, 200 + 2 * column), f64::from(truth(bin)));
+            match (row * 200 + column) % 1009 {
+                300 => format!("# a remark\n\n{place}{ms}\n"),
+                400 => format!("{place}\"{ms}\"\n"),
+                500 => format!("  {place}{ms:e}  \r\n"),
+                _ if bin == (140, 7) => format!("{place}-999.25\n"),
+                _ => format!("{place}{ms}\n"),
+            }
+        };
+        let text: String = indices(shape).into_iter().map(line).collect();
+        let read = |text: &str| PickReader::default().horizon(file(text.as_bytes()), &survey);
+        assert!(PickReader::default().recognises(text.as_bytes()));
+        for (bin, &found) in read(&text).unwrap().times_ms().indexed_iter() {
+            assert!(if bin == (140, 7) { found.is_nan() } else { found == truth(bin) }, "{bin:?}");
+        }
+        let last = format!("row {}", text.lines().count() + 1);
+        assert_refused(read(&format!("{text}1{gap}2\n")), &[&last, "2 values"]);
+        assert_refused(read(&format!("{text}1{gap}2{gap}3{gap}4\n")), &[&last, "4 values"]);
+        for word in ["inf", "4x", "1e", "1-2"] {
+            assert_refused(read(&format!("{text}1{gap}2{gap}{word}\n")), &[&last, word]);
+        }
+    }
+}
+
+#[test]
+fn a_null_line_number_does_not_swap_lines_and_coordinates() {
+    let text = rows("{il} {xl} {x} {y} {ms}").replacen("100 200 ", "1e30 1e30 ", 1);
+    let summary = PickReader::default().read(file(text.as_bytes())).unwrap().summary();
+    assert_eq!(summary.inlines, Some((100.0, 105.0)));
+}

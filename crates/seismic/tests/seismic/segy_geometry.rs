@@ -225,3 +225,46 @@ fn an_unrotated_grid_with_only_coordinates_keeps_them() {
     let [rows, columns] = bare.open().unwrap().grid().bin_m().unwrap();
     assert!((rows - 5.0).abs() < 1e-6 && (columns - 10.0).abs() < 1e-6);
 }
+
+#[test]
+fn a_large_cube_is_placed_from_a_sample_of_its_headers() {
+    // A sample at a fixed stride would see one column of the first, and too few rows of the second.
+    for (rows, columns) in [(2048, 5), (5, 2048), (97, 101)] {
+        let mut segy = Segy::cube(rows, columns);
+        for trace in segy.traces.iter_mut().skip(7).step_by(23) {
+            trace.header.long(181, 12_345);
+        }
+        segy.traces[5000].header.long(189, 7_000_000);
+        let survey = segy.open().unwrap();
+        assert_eq!(survey.grid().shape(), (rows as usize, columns as usize));
+        assert_on_map(&survey);
+        assert!(survey.notes().concat().contains("1 traces have blank or wild line numbers"));
+    }
+}
+
+#[test]
+fn a_large_cube_is_placed_by_however_few_traces_have_coordinates() {
+    let corners = Segy::cube(90, 90).headers(|header, row, column| match (row % 89, column % 89) {
+        (0, 0) => header,
+        _ => header.long(181, 0).long(185, 0),
+    });
+    assert_on_map(&corners.open().unwrap());
+    let junk_where_dead = Segy::cube(90, 90).headers(|header, row, _| match row < 55 {
+        true => header.short(29, 2).long(181, 0x4512_3456).long(185, 0x4512_3456),
+        false => header,
+    });
+    assert_on_map(&junk_where_dead.open().unwrap());
+}
+
+#[test]
+fn just_under_one_in_a_hundred_wild_line_numbers_are_left_out_wherever_they_are() {
+    let mut segy = Segy::cube(90, 90);
+    for round in 0..8 {
+        segy.traces.shuffle(&mut seed::stream(round, 0));
+        let mut damaged = segy.clone();
+        for (trace, wild) in damaged.traces.iter_mut().step_by(102).zip(1..) {
+            trace.header.long(189, wild * 1_000_003);
+        }
+        assert_eq!(damaged.open().unwrap().grid().shape(), (90, 90));
+    }
+}

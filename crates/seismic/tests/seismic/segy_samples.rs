@@ -309,3 +309,21 @@ fn the_papers_section_reads_back_from_its_files() {
         labels.bins()
     );
 }
+
+#[test]
+fn short_integers_can_be_read_as_they_are_stored() {
+    for little in [false, true] {
+        let encode = |value: f32| (-value as i16).to_be_bytes().into();
+        let stored = file(
+            &Segy { little, encode, ..Segy::cube(3, 4) }
+                .binary(|binary| binary.short(3225, 3))
+                .bytes(),
+        );
+        let samples = SegyFile::open(&stored).unwrap().read_i16(1..12).unwrap();
+        for ((trace, sample), &found) in samples.indexed_iter() {
+            assert_eq!(f32::from(found), -value((trace + 1) / 4, (trace + 1) % 4, sample));
+        }
+    }
+    let floats = SegyFile::open(file(&Segy::cube(3, 4).bytes())).unwrap();
+    assert_refused(floats.read_i16(0..1), &["ieee32", "`read`"]);
+}

@@ -1,6 +1,6 @@
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
-use inrush_fault_io::{Column, Error, fold_name};
+use inrush_fault_io::{Column, Error, fold_name, is_missing};
 use serde::{Deserialize, Serialize};
 
 /// A column that a model learns from.
@@ -18,7 +18,7 @@ impl Factor {
     }
 
     pub(super) fn category(column: Column<'_>) -> Self {
-        Self { name: column.name().into(), categories: distinct(column.texts().flatten()) }
+        Self { name: column.name().into(), categories: distinct(column) }
     }
 
     /// Whether the factor is a number, and not a category.
@@ -35,7 +35,13 @@ impl Factor {
         let places: HashMap<String, usize> =
             self.categories.iter().map(|text| key(text)).zip(0..).collect();
         let place = |text| places.get(&key(text)).copied().unwrap_or(self.categories.len()) as f64;
-        Ok(column.texts().map(|text| text.map_or(f64::NAN, place)).collect())
+        let mut spelled = HashMap::new();
+        let value = |cell| {
+            *spelled
+                .entry(cell)
+                .or_insert_with(|| if is_missing(cell) { f64::NAN } else { place(cell) })
+        };
+        Ok(column.cells().map(value).collect())
     }
 
     /// The value that stands for `category`, if it is one that the factor has.
@@ -68,9 +74,9 @@ pub(super) fn key(text: &str) -> String {
 }
 
 /// The first spelling of each different text, sorted.
-pub(super) fn distinct<'a>(texts: impl Iterator<Item = &'a str>) -> Vec<String> {
-    let mut spellings = BTreeMap::new();
-    for text in texts {
+pub(super) fn distinct(column: Column<'_>) -> Vec<String> {
+    let (mut seen, mut spellings) = (HashSet::new(), BTreeMap::new());
+    for text in column.cells().filter(|&cell| seen.insert(cell) && !is_missing(cell)) {
         spellings.entry(key(text)).or_insert(text);
     }
     spellings.into_values().map(String::from).collect()

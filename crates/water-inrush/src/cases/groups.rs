@@ -9,7 +9,8 @@ use ndarray::ArrayView2;
 pub(crate) fn twins(values: ArrayView2<'_, f64>) -> Vec<usize> {
     // Adding zero turns -0 into 0.
     let bits = |value: &f64| if value.is_nan() { u64::MAX } else { (value + 0.0).to_bits() };
-    firsts(values.outer_iter().map(|row| row.iter().map(bits).collect::<Vec<_>>()))
+    let (all, width) = (Vec::from_iter(values.iter().map(bits)), values.ncols());
+    firsts((0..values.nrows()).map(|row| &all[row * width..][..width]))
 }
 
 /// The smallest sets that part neither twins nor cases with equal keys.
@@ -22,8 +23,8 @@ pub(super) fn join(twins: &[usize], keys: &[String]) -> Vec<usize> {
     (0..keys.len()).map(|case| root(&mut parents, case)).collect()
 }
 
-fn firsts<K: Hash + Eq>(keys: impl Iterator<Item = K>) -> Vec<usize> {
-    let mut seen = HashMap::new();
+fn firsts<K: Hash + Eq>(keys: impl ExactSizeIterator<Item = K>) -> Vec<usize> {
+    let mut seen = HashMap::with_capacity(keys.len());
     keys.enumerate().map(|(place, key)| *seen.entry(key).or_insert(place)).collect()
 }
 

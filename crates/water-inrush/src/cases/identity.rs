@@ -32,7 +32,7 @@ pub(super) fn reason(column: Column<'_>, is_numeric: bool) -> Option<&'static st
     }
     let mut filled = column.texts().flatten();
     if !is_numeric {
-        let different = distinct(filled.clone()).len();
+        let different = distinct(column).len();
         let mostly_different = different > 4 && 2 * different > filled.count();
         return (mostly_different || different > MAX_CATEGORIES)
             .then_some("it has too many different texts to be categories");

@@ -160,8 +160,12 @@ impl CaseReader {
             return Err(inrush_fault_io::Error::content(table.path(), problem).into());
         }
         let variety =
-            |column: &&Column<'_>| column.cells().collect::<std::collections::HashSet<_>>().len();
-        Ok((factors, ids.iter().rev().max_by_key(variety).copied()))
+            |column: Column<'_>| column.cells().collect::<std::collections::HashSet<_>>().len();
+        Ok((
+            factors,
+            ids.into_iter()
+                .reduce(|best, next| if variety(next) > variety(best) { next } else { best }),
+        ))
     }
 }
 
