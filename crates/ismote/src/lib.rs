@@ -39,6 +39,7 @@
 mod acceptance;
 mod builder;
 mod classic;
+mod crowd;
 mod domain;
 mod error;
 mod farthest;

@@ -65,17 +65,17 @@ impl Synthesis<'_> {
         let mut best = acceptance.margin(row)?;
         let mut candidate = row.to_vec();
         for _ in 1..self.job.settings.tries {
-            if best > 0.0 {
+            if best.is_accepted() {
                 break;
             }
             let drawn = self.draw(rng.random_range(0..self.seeds.len()), &mut candidate, rng);
-            let margin = acceptance.margin(&candidate)?;
-            if margin > best {
+            let mut margin = acceptance.margin(&candidate)?;
+            if acceptance.exceeds(&mut margin, &mut best) {
                 (best, *parents) = (margin, drawn);
                 row.copy_from_slice(&candidate);
             }
         }
-        Ok(best > 0.0)
+        Ok(best.is_accepted())
     }
 
     fn draw(&self, seed: usize, row: &mut [f64], rng: &mut Rng) -> Parents {
