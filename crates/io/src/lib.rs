@@ -27,6 +27,6 @@ pub use layers::{Feature, Layer};
 pub use output::{Outputs, write_atomic};
 pub use table::{
     Cell, Column, DecimalMark, Table, TableReader, fold_name, is_missing, is_workbook,
-    parse_number, table_bytes,
+    leading_number, parse_number, table_bytes,
 };
 pub use text::{Encoding, LineBlock, MAX_FILE_BYTES, decode, read_bytes, read_text};

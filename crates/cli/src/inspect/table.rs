@@ -1,6 +1,6 @@
 use std::cmp::Reverse;
-use std::collections::HashMap;
 
+use foldhash::HashMap;
 use inrush_fault::core::stats;
 use inrush_fault::io::{Column, Table, is_missing};
 use rayon::prelude::*;
@@ -73,7 +73,7 @@ fn summary(column: Column<'_>) -> ColumnSummary {
 fn tally(column: Column<'_>) -> (usize, Content) {
     /// As many as a factor may have categories.
     const LISTED: usize = 200;
-    let mut counts = HashMap::<&str, usize>::new();
+    let mut counts = HashMap::<&str, usize>::default();
     column.cells().for_each(|cell| *counts.entry(cell).or_default() += 1);
     let missing = counts.extract_if(|cell, _| is_missing(cell)).map(|(_, count)| count).sum();
     let mut ranked = Vec::from_iter(counts.into_iter().map(|(text, count)| (Reverse(count), text)));

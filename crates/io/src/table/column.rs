@@ -59,17 +59,13 @@ impl<'a> Column<'a> {
     ///
     /// Stray words do not make it a column of text; [`numbers`](Self::numbers) reports them.
     pub fn is_numeric(self) -> bool {
-        let (mut numbers, mut words) = (0, 0);
-        for (row, bare) in self.bare_numbers().enumerate() {
-            let is_number = bare.is_some() || looks_numeric(self.cell(row));
-            numbers += usize::from(is_number);
-            words += usize::from(!is_number && !is_missing(self.cell(row)));
-            if 2 * numbers >= self.table.row_count() {
-                return true;
-            }
-        }
-        if numbers >= words || numbers == 0 {
-            return numbers >= words;
+        let is_number =
+            |(row, bare): &(usize, Option<f64>)| bare.is_some() || looks_numeric(self.cell(*row));
+        let half = self.table.row_count().div_ceil(2);
+        match self.bare_numbers().enumerate().filter(is_number).take(half).count() {
+            0 => return self.cells().all(is_missing),
+            numbers if numbers == half => return true,
+            _ => {}
         }
         let (numbers, mut words): (Vec<_>, Vec<_>) =
             self.texts().flatten().partition(|cell| looks_numeric(cell));

@@ -1,6 +1,7 @@
 //! Tables of text cells, from delimited files and workbooks.
 
 mod column;
+mod decimal;
 mod delimited;
 mod header;
 mod layout;
@@ -17,6 +18,7 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 pub use column::Column;
+pub use decimal::leading_number;
 pub use number::{DecimalMark, is_missing, parse_number};
 use rayon::prelude::*;
 pub use reader::{TableReader, is_workbook};

@@ -2,6 +2,7 @@
 
 use std::str::FromStr;
 
+use super::decimal::bare_number;
 use super::narrow;
 use super::unit::is_unit;
 
@@ -44,7 +45,7 @@ impl DecimalMark {
 /// Reads a finite number, which may have full-width digits or thousands grouped in threes.
 #[inline]
 pub fn parse_number(text: &str, mark: DecimalMark) -> Option<f64> {
-    let plain = if mark == DecimalMark::Point { fast_float2::parse(text).ok() } else { None };
+    let plain = if mark == DecimalMark::Point { bare_number(text.as_bytes()) } else { None };
     plain.or_else(|| respell(text, mark)?.parse().ok()).filter(|value: &f64| value.is_finite())
 }
 
@@ -101,11 +102,15 @@ pub fn is_missing(cell: &str) -> bool {
         "无数据",
         "暂无",
     ];
+    const LONGEST_IN_ASCII: usize = "missing".len();
     let is_number = cell.starts_with(|first: char| first.is_ascii_digit());
     let folded = || cell.chars().map(|character| narrow(character).to_ascii_lowercase());
     !is_number
         && match cell.is_ascii() {
-            true => SPELLINGS.iter().any(|spelling| cell.eq_ignore_ascii_case(spelling)),
+            true => {
+                cell.len() <= LONGEST_IN_ASCII
+                    && SPELLINGS.iter().any(|spelling| cell.eq_ignore_ascii_case(spelling))
+            }
             false => SPELLINGS.iter().any(|spelling| folded().eq(spelling.chars())),
         }
 }

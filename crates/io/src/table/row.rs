@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use csv::StringRecord;
 
+use super::decimal::bare_number;
 use super::is_invisible;
 
 /// Some rows, and what is known of them all.
@@ -63,10 +64,7 @@ impl Row {
     #[inline]
     pub fn bare_number(&self, place: usize) -> Option<f64> {
         let Block { rows, numbers, .. } = &*self.block;
-        numbers
-            .get(place * rows.lines.len() + self.index)
-            .copied()
-            .filter(|value| value.is_finite())
+        numbers.get(place * rows.lines.len() + self.index).copied().filter(|value| !value.is_nan())
     }
 
     /// Whether it, or another row of its block, has a character beyond ASCII.
@@ -134,8 +132,7 @@ impl Rows {
         for row in 0..count {
             for (place, cell) in self.cells_of(row).take(width).enumerate() {
                 let bytes = &self.text.as_bytes()[self.bounds[cell]..self.bounds[cell + 1]];
-                numbers[place * count + row] =
-                    fast_float2::parse(bytes.trim_ascii()).unwrap_or(f64::NAN);
+                numbers[place * count + row] = bare_number(bytes.trim_ascii()).unwrap_or(f64::NAN);
             }
         }
         let (is_ascii, has_comma) = (self.text.is_ascii(), self.text.contains(','));

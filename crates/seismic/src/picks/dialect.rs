@@ -1,6 +1,6 @@
 //! How a file of columns parts its cells and writes its numbers.
 
-use inrush_fault_io::{DecimalMark, TableReader, parse_number};
+use inrush_fault_io::{DecimalMark, TableReader, leading_number, parse_number};
 
 use super::roles;
 use super::sheet::{MAX_COLUMNS, SURVEYED_ROWS};
@@ -81,11 +81,10 @@ impl Dialect {
         let past_gap = |at: usize| at + bytes[at..].iter().take_while(|byte| is_gap(byte)).count();
         let (mut at, width) = (past_gap(0), row.len());
         for (place, cell) in row.iter_mut().enumerate() {
-            let (number, length): (f64, _) = fast_float2::parse_partial(&bytes[at..]).ok()?;
+            let (number, length) = leading_number(&bytes[at..])?;
             let end = at + length;
             (*cell, at) = (number, past_gap(end));
             match delimiter {
-                _ if !number.is_finite() => return None,
                 _ if place + 1 == width => {}
                 None if at > end => {}
                 Some(mark) if bytes.get(at) == Some(&mark) => at = past_gap(at + 1),

@@ -60,7 +60,7 @@ impl PickFile {
             .and_then(|surface| surface.values.as_slice_memory_order())
             .unwrap_or(&picks.z);
         let spread =
-            |list: &[f64]| list.par_chunks(1 << 16).map(Spread::of).reduce_with(Spread::and);
+            |list: &[f64]| list.par_chunks(1 << 15).map(Spread::of).reduce_with(Spread::and);
         let [lines, xy] =
             [&picks.lines, &picks.xy].map(|pair| pair.each_ref().map(|list| spread(list)));
         let are_lines =
@@ -94,11 +94,13 @@ struct Spread {
 
 impl Spread {
     fn of(list: &[f64]) -> Self {
-        let is_line = |&number: &f64| number.abs() < 1e5 && number == f64::from(number as i32);
+        // Adding this rounds a small number, and unlike `round` is done to several at once.
+        const ROUNDER: f64 = (3_u64 << 51) as f64;
+        let is_line = |number: f64| (number.abs() < 1e5) & (number + ROUNDER - ROUNDER == number);
         Self {
             range: stats::range(list.iter().copied()),
             known: list.iter().filter(|value| !value.is_nan()).count(),
-            could_be_lines: list.iter().all(is_line),
+            could_be_lines: list.iter().fold(true, |all, &number| all & is_line(number)),
         }
     }
 
