@@ -3,9 +3,18 @@
 /// The finite number with which `bytes` start, as Rust spells it, and its length.
 #[inline(always)]
 pub fn leading_number(bytes: &[u8]) -> Option<(f64, usize)> {
-    short_decimal(bytes).or_else(|| {
-        fast_float2::parse_partial(bytes).ok().filter(|(value, _): &(f64, _)| value.is_finite())
-    })
+    // Kept in registers: merged with the other path's `Option`, they would go through memory.
+    let (value, length) = match short_decimal(bytes) {
+        Some(short) => short,
+        None => any_number(bytes)?,
+    };
+    Some((value, length))
+}
+
+#[cold]
+#[inline(never)]
+fn any_number(bytes: &[u8]) -> Option<(f64, usize)> {
+    fast_float2::parse_partial(bytes).ok().filter(|(value, _): &(f64, _)| value.is_finite())
 }
 
 /// The finite number that is the whole of `bytes`.

@@ -77,7 +77,8 @@ impl Dialect {
             (DecimalMark::Point, Some(mark @ (',' | ';' | '|' | '\t'))) => Some(mark as u8),
             _ => return None,
         };
-        let is_gap = |&byte: &u8| matches!(byte, b' ' | b'\t') && Some(byte) != delimiter;
+        let tab = if delimiter == Some(b'\t') { b' ' } else { b'\t' };
+        let is_gap = |&byte: &u8| byte == b' ' || byte == tab;
         let past_gap = |at: usize| at + bytes[at..].iter().take_while(|byte| is_gap(byte)).count();
         let (mut at, width) = (past_gap(0), row.len());
         for (place, cell) in row.iter_mut().enumerate() {
