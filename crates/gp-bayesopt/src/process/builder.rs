@@ -93,7 +93,7 @@ impl GaussianProcessBuilder {
         let unit_y: Vec<f64> = y.iter().map(|&value| target.shrink(value)).collect();
         let groups: Vec<usize> =
             (0..x.ncols()).map(|column| if self.isotropic { 0 } else { column }).collect();
-        let idle = if self.isotropic || x.ncols() == 1 { 0.0 } else { 0.03 };
+        let idle = if self.isotropic || x.ncols() == 1 { 0.0 } else { 0.3 };
         let prior = Prior { median: 0.25 * (x.ncols() as f64).sqrt(), log_deviation: 1.5, idle };
         let likelihood = Likelihood {
             x: unit_x.view(),
