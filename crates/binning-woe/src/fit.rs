@@ -1,7 +1,7 @@
 //! From the rows to each column's prebins, which ignore the labels, and on to its bins.
 
-use inrush_fault_core::{InputError, Progress, check};
-use ndarray::{ArrayView1, ArrayView2, Zip};
+use inrush_fault_core::{InputError, Progress, check, memory};
+use ndarray::{Array2, ArrayView1, ArrayView2, Axis, CowArray, Ix2, ShapeBuilder, Zip};
 use rayon::prelude::*;
 
 use crate::evidence::{Counts, Evidence};
@@ -44,14 +44,15 @@ impl<'a> Table<'a> {
         work: impl Fn(usize, Start) -> T + Sync,
     ) -> Result<Vec<T>, Error> {
         let finished = progress.counter(stage, self.x.ncols());
+        let x = by_columns(self.x);
         let one = |room: &mut Vec<Row>, column| {
-            let result = work(column, self.start(column, room));
+            let result = work(column, self.start(column, x.column(column), room));
             Ok(finished().map(|()| result)?)
         };
         (0..self.x.ncols()).into_par_iter().map_init(Vec::new, one).collect()
     }
 
-    fn start(&self, column: usize, room: &mut Vec<Row>) -> Start {
+    fn start(&self, column: usize, values: ArrayView1<'_, f64>, room: &mut Vec<Row>) -> Start {
         let settings = self.settings;
         let special = settings.column_special_values.get(&column);
         let mut special = special.unwrap_or(&settings.special_values).clone();
@@ -60,15 +61,15 @@ impl<'a> Table<'a> {
 
         let mut apart = vec![Counts::default(); special.len() + 1];
         room.resize(self.y.len(), (0.0, false));
-        let (room, mut filled) = (&mut room[..], 0);
-        Zip::from(self.x.column(column)).and(&self.y).for_each(|&value, &label| {
+        let room = &mut room[..];
+        let filled = Zip::from(values).and(&self.y).fold(0, |filled, &value, &label| {
             if let Some(place) = set_apart(&special, value) {
                 apart[place] += Counts::of(label);
-            } else {
-                // Adding zero turns −0 into 0.
-                room[filled] = (value + 0.0, label);
-                filled += 1;
+                return filled;
             }
+            // Adding zero turns −0 into 0.
+            room[filled] = (value + 0.0, label);
+            filled + 1
         });
         let rows = &mut room[..filled];
         let max_prebins = settings.prebins_for(rows.len());
@@ -108,6 +109,23 @@ impl<'a> Table<'a> {
             evidence: Evidence { totals: self.totals, smoothing },
         }
     }
+}
+
+/// `x` with each column in one piece, if it is too large for the cache. Going down the columns where
+/// they lie would fetch every line of memory eight times.
+fn by_columns(x: ArrayView2<'_, f64>) -> CowArray<'_, f64, Ix2> {
+    const CACHED_CELLS: usize = 1 << 17;
+    const BLOCK_ROWS: usize = 512;
+    if x.len() <= CACHED_CELLS || x.stride_of(Axis(0)).abs() < 4 {
+        return x.into();
+    }
+    let mut turned = Array2::from_shape_vec(x.dim().f(), memory::zeros(x.len()))
+        .expect("there is a cell for each");
+    let blocks = turned.axis_chunks_iter_mut(Axis(0), BLOCK_ROWS).into_par_iter();
+    blocks.zip(x.axis_chunks_iter(Axis(0), BLOCK_ROWS)).for_each(|(mut to, from)| {
+        Zip::from(to.columns_mut()).and(from.columns()).for_each(|mut to, from| to.assign(&from));
+    });
+    turned.into()
 }
 
 fn intervals(groups: &[Group]) -> (Ordinary, Vec<Counts>) {
@@ -191,5 +209,21 @@ impl Start {
             self.rules.join(&groups.iter().map(|group| group.counts).collect::<Vec<_>>());
         runs.iter_mut().for_each(|run| run.first = groups[run.first].low as usize);
         (order, runs)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use ndarray::s;
+
+    use super::*;
+
+    #[test]
+    fn a_large_table_is_turned_without_a_change_of_value() {
+        let x = Array2::from_shape_fn((40_001, 9), |(row, column)| (9 * row + column) as f64);
+        for view in [x.view(), x.slice(s![..;-2, 1..])] {
+            let turned = by_columns(view);
+            assert!(turned == view && turned.t().is_standard_layout());
+        }
     }
 }

@@ -78,8 +78,13 @@ fn append_small(rows: &mut [Row], limit: usize, depth: usize, groups: &mut Vec<G
     if rows.len() <= SORTED || depth == MAX_DEPTH {
         return append_distinct(rows, groups);
     }
+    // Four at a time, so that no comparison waits for the one before.
+    let ((fours, rest), mut parts) = (rows.as_chunks::<4>(), [Group::EMPTY; 4]);
+    for four in fours {
+        parts.iter_mut().zip(four).for_each(|(part, &row)| part.absorb(Group::of(row)));
+    }
     let mut all = Group::EMPTY;
-    rows.iter().for_each(|&row| all.absorb(Group::of(row)));
+    parts.into_iter().chain(rest.iter().copied().map(Group::of)).for_each(|part| all.absorb(part));
     let size = (8 * rows.len() / limit.max(8)).min(MAX_CELLS);
     let scale = size as f64 / (all.high - all.low);
     let cell_of = |value: f64| (((value - all.low) * scale) as u32 as usize).min(size - 1);
