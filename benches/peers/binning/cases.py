@@ -43,11 +43,12 @@ def toad_cutter(method: str) -> Cutter:
     return lambda x, y: merge(x, y, n_bins=MAX_BINS, min_samples=MIN_SHARE)
 
 
-def fastbinning_cutter() -> Cutter:
+def fastbinning_cutter(missing: float) -> Cutter:
     from fastbinning import NumericalBinning
 
-    # It steers the sizes of its bins towards the middle of these two limits.
-    new = partial(NumericalBinning, MAX_BINS, MIN_SHARE, 0.3)
+    # It steers the sizes of its bins towards the middle of these two limits, which it takes as
+    # shares of the values that are present, not of all rows.
+    new = partial(NumericalBinning, MAX_BINS, MIN_SHARE / (1 - missing), min(1.0, 0.3 / (1 - missing)))
     return lambda x, y: [found.range[1] for found in new().fit(x, y) if not found.is_missing][:-1]
 
 
@@ -92,7 +93,7 @@ class Problem:
     def peers(self) -> dict[str, Callable[[], Run]]:
         cutters: dict[str, Callable[[], Cutter]] = {"optbinning": partial(optbinning_cutter, self.monotone)}
         if self.monotone and self.balanced:
-            cutters["fastbinning"] = fastbinning_cutter
+            cutters["fastbinning"] = partial(fastbinning_cutter, self.missing)
         elif not self.monotone:
             cutters["toad (tree)"] = partial(toad_cutter, "tree")
             if self.rows <= SHORT or self.few_values:
