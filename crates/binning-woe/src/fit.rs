@@ -1,16 +1,17 @@
 //! From the rows to each column's prebins, which ignore the labels, and on to its bins.
 
-use inrush_fault_core::{InputError, Progress, check, memory};
-use ndarray::{Array2, ArrayView1, ArrayView2, Axis, CowArray, Ix2, ShapeBuilder, Zip};
+use inrush_fault_core::{InputError, Progress, check};
+use ndarray::{ArrayView1, ArrayView2};
 use rayon::prelude::*;
 
+use crate::classes;
 use crate::evidence::{Counts, Evidence};
-use crate::layout::{Layout, Ordinary, interval, set_apart};
-use crate::prebin::{self, Group, Row};
+use crate::layout::{Layout, Ordinary, interval};
+use crate::prebin::{self, Group};
 use crate::rules::{Rules, Run};
 use crate::{BinningBuilder, ColumnBins, Error, Method, Trend};
 
-/// Rows, labels and settings that have passed their checks.
+/// Rows, labels and settings that fit one another.
 pub struct Table<'a> {
     pub settings: &'a BinningBuilder,
     pub x: ArrayView2<'a, f64>,
@@ -27,7 +28,6 @@ impl<'a> Table<'a> {
         check::shape(x, 2)?;
         settings.check(x.ncols())?;
         check::length("labels", y.len(), x.nrows())?;
-        check::finite_or_missing(x)?;
         let y = y.to_vec();
         let totals: Counts = y.iter().copied().map(Counts::of).sum();
         if totals.negatives.min(totals.positives) == 0 {
@@ -44,35 +44,24 @@ impl<'a> Table<'a> {
         work: impl Fn(usize, Start) -> T + Sync,
     ) -> Result<Vec<T>, Error> {
         let finished = progress.counter(stage, self.x.ncols());
-        let x = by_columns(self.x);
-        let one = |room: &mut Vec<Row>, column| {
-            let result = work(column, self.start(column, x.column(column), room));
+        let mut turned = classes::turn(self.x, &self.y)?;
+        let one = |(column, values)| {
+            let result = work(column, self.start(column, values));
             Ok(finished().map(|()| result)?)
         };
-        (0..self.x.ncols()).into_par_iter().map_init(Vec::new, one).collect()
+        let cells = turned.as_slice_mut().expect("the turned table is in one piece");
+        cells.par_chunks_mut(self.y.len()).enumerate().map(one).collect()
     }
 
-    fn start(&self, column: usize, values: ArrayView1<'_, f64>, room: &mut Vec<Row>) -> Start {
+    fn start(&self, column: usize, values: &mut [f64]) -> Start {
         let settings = self.settings;
         let special = settings.column_special_values.get(&column);
         let mut special = special.unwrap_or(&settings.special_values).clone();
         special.sort_by(f64::total_cmp);
         special.dedup();
 
-        let mut apart = vec![Counts::default(); special.len() + 1];
-        room.resize(self.y.len(), (0.0, false));
-        let room = &mut room[..];
-        let filled = Zip::from(values).and(&self.y).fold(0, |filled, &value, &label| {
-            if let Some(place) = set_apart(&special, value) {
-                apart[place] += Counts::of(label);
-                return filled;
-            }
-            // Adding zero turns −0 into 0.
-            room[filled] = (value + 0.0, label);
-            filled + 1
-        });
-        let rows = &mut room[..filled];
-        let max_prebins = settings.prebins_for(rows.len());
+        let (rows, apart) = classes::ordinary(values, self.totals.negatives, &special);
+        let max_prebins = settings.prebins_for(rows[0].len() + rows[1].len());
         let (ordinary, mut counts) = match settings.method {
             _ if settings.categorical.contains(&column) => {
                 categories(&prebin::distinct(rows), settings.min_category_rows)
@@ -82,9 +71,10 @@ impl<'a> Table<'a> {
                 intervals(&prebin::equal_frequency(prebin::distinct(rows), settings.max_bins))
             }
             Method::EqualWidth => {
-                let cuts = prebin::equal_width_cuts(rows, settings.max_bins);
+                let cuts = prebin::equal_width_cuts(&rows, settings.max_bins);
                 let mut counts = vec![Counts::default(); cuts.len() + 1];
-                rows.iter().for_each(|row| counts[interval(&cuts, row.0)] += Counts::of(row.1));
+                rows[0].iter().for_each(|&value| counts[interval(&cuts, value)].negatives += 1);
+                rows[1].iter().for_each(|&value| counts[interval(&cuts, value)].positives += 1);
                 (Ordinary::Cuts(cuts), counts)
             }
         };
@@ -109,23 +99,6 @@ impl<'a> Table<'a> {
             evidence: Evidence { totals: self.totals, smoothing },
         }
     }
-}
-
-/// `x` with each column in one piece, if it is too large for the cache. Going down the columns where
-/// they lie would fetch every line of memory eight times.
-fn by_columns(x: ArrayView2<'_, f64>) -> CowArray<'_, f64, Ix2> {
-    const CACHED_CELLS: usize = 1 << 17;
-    const BLOCK_ROWS: usize = 512;
-    if x.len() <= CACHED_CELLS || x.stride_of(Axis(0)).abs() < 4 {
-        return x.into();
-    }
-    let mut turned = Array2::from_shape_vec(x.dim().f(), memory::zeros(x.len()))
-        .expect("there is a cell for each");
-    let blocks = turned.axis_chunks_iter_mut(Axis(0), BLOCK_ROWS).into_par_iter();
-    blocks.zip(x.axis_chunks_iter(Axis(0), BLOCK_ROWS)).for_each(|(mut to, from)| {
-        Zip::from(to.columns_mut()).and(from.columns()).for_each(|mut to, from| to.assign(&from));
-    });
-    turned.into()
 }
 
 fn intervals(groups: &[Group]) -> (Ordinary, Vec<Counts>) {
@@ -209,21 +182,5 @@ impl Start {
             self.rules.join(&groups.iter().map(|group| group.counts).collect::<Vec<_>>());
         runs.iter_mut().for_each(|run| run.first = groups[run.first].low as usize);
         (order, runs)
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use ndarray::s;
-
-    use super::*;
-
-    #[test]
-    fn a_large_table_is_turned_without_a_change_of_value() {
-        let x = Array2::from_shape_fn((40_001, 9), |(row, column)| (9 * row + column) as f64);
-        for view in [x.view(), x.slice(s![..;-2, 1..])] {
-            let turned = by_columns(view);
-            assert!(turned == view && turned.t().is_standard_layout());
-        }
     }
 }

@@ -40,6 +40,7 @@
 //! order of the rows nor the thread count changes the bins.
 
 mod builder;
+mod classes;
 mod column;
 mod error;
 mod evidence;

@@ -1,5 +1,6 @@
 //! The narrow intervals that the searches start from.
 
+use crate::classes::Classes;
 use crate::evidence::Counts;
 
 /// With no more rows than this, sorting is as quick as a histogram.
@@ -7,9 +8,6 @@ const SORTED: usize = 64;
 const MAX_CELLS: usize = 4096;
 /// Values that so many nested histograms could not part are sorted.
 const MAX_DEPTH: usize = 4;
-
-/// A value and its label.
-pub type Row = (f64, bool);
 
 /// The rows whose values lie from `low` to `high`.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -26,8 +24,26 @@ impl Group {
         counts: Counts { negatives: 0, positives: 0 },
     };
 
-    fn of((value, label): Row) -> Self {
-        Self { low: value, high: value, counts: Counts::of(label) }
+    fn of(value: f64, counts: Counts) -> Self {
+        Self { low: value, high: value, counts }
+    }
+
+    fn spanning(rows: &Classes<'_>) -> Self {
+        // Eight at a time, so that no comparison waits for the one before.
+        let mut parts = [Self::EMPTY; 8];
+        let mut widen = |values: &[f64]| {
+            for (part, &value) in parts.iter_mut().zip(values) {
+                part.absorb(Self::of(value, Counts::default()));
+            }
+        };
+        for (eights, rest) in rows.iter().map(|values| values.as_chunks::<8>()) {
+            eights.iter().for_each(|eight| widen(eight));
+            widen(rest);
+        }
+        let counts = Counts { negatives: rows[0].len(), positives: rows[1].len() };
+        let mut all = Self { counts, ..Self::EMPTY };
+        parts.into_iter().for_each(|part| all.absorb(part));
+        all
     }
 
     fn absorb(&mut self, other: Self) {
@@ -45,76 +61,104 @@ impl Group {
 }
 
 /// A group for each distinct value, in order.
-pub fn distinct(rows: &mut [Row]) -> Vec<Group> {
+pub fn distinct(rows: Classes<'_>) -> Vec<Group> {
     let mut groups = Vec::new();
     append_distinct(rows, &mut groups);
     groups
 }
 
-fn append_distinct(rows: &mut [Row], groups: &mut Vec<Group>) {
-    rows.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
-    groups.extend(rows.chunk_by(|a, b| a.0 == b.0).map(|equal| Group {
-        counts: equal.iter().map(|row| Counts::of(row.1)).sum(),
-        ..Group::of(equal[0])
-    }));
+fn append_distinct(rows: Classes<'_>, groups: &mut Vec<Group>) {
+    let mut left = rows.map(|values| {
+        values.sort_unstable_by(f64::total_cmp);
+        &*values
+    });
+    while let Some(value) = left.iter().filter_map(|left| left.first().copied()).reduce(f64::min) {
+        let [negatives, positives] =
+            left.map(|left| left.iter().take_while(|&&v| v == value).count());
+        groups.push(Group::of(value, Counts { negatives, positives }));
+        left = [&left[0][negatives..], &left[1][positives..]];
+    }
 }
 
 /// At most `count` groups of about equal size. If there are no more distinct values than that,
 /// each has its own.
-pub fn prebins(rows: &mut [Row], count: usize) -> Vec<Group> {
-    let mut groups = Vec::new();
-    append_small(rows, rows.len() / count / 2, 0, &mut groups);
+pub fn prebins(rows: Classes<'_>, count: usize) -> Vec<Group> {
+    let (all, mut groups) = (Group::spanning(&rows), Vec::new());
+    let [negatives, positives] = rows;
+    append_small([negatives, positives], all, all.counts.rows() / count / 2, 0, &mut groups);
     if groups.len() < count && groups.iter().any(|group| group.low < group.high) {
         // A few values hold nearly every row, so there is room to tell the rare ones apart.
         groups.clear();
-        append_small(rows, 0, 0, &mut groups);
+        append_small([negatives, positives], all, 0, 0, &mut groups);
     }
     equal_frequency(groups, count)
 }
 
-/// Appends, in order, groups that have one value or at most `limit` rows. Histograms find them in
-/// a few passes, where a sort would need many.
-fn append_small(rows: &mut [Row], limit: usize, depth: usize, groups: &mut Vec<Group>) {
-    if rows.len() <= SORTED || depth == MAX_DEPTH {
+/// Appends, in order, groups that have one value or at most `limit` of the `rows`, which make up
+/// `all`. Histograms find them in a few passes, where a sort would need many.
+fn append_small(
+    rows: Classes<'_>,
+    all: Group,
+    limit: usize,
+    depth: usize,
+    groups: &mut Vec<Group>,
+) {
+    if all.counts.rows() <= SORTED || depth == MAX_DEPTH {
         return append_distinct(rows, groups);
     }
-    // Four at a time, so that no comparison waits for the one before.
-    let ((fours, rest), mut parts) = (rows.as_chunks::<4>(), [Group::EMPTY; 4]);
-    for four in fours {
-        parts.iter_mut().zip(four).for_each(|(part, &row)| part.absorb(Group::of(row)));
-    }
-    let mut all = Group::EMPTY;
-    parts.into_iter().chain(rest.iter().copied().map(Group::of)).for_each(|part| all.absorb(part));
-    let size = (8 * rows.len() / limit.max(8)).min(MAX_CELLS);
+    let size = (8 * all.counts.rows() / limit.max(8)).min(MAX_CELLS);
     let scale = size as f64 / (all.high - all.low);
     let cell_of = |value: f64| (((value - all.low) * scale) as u32 as usize).min(size - 1);
     let mut cells = vec![Group::EMPTY; size];
-    rows.iter().for_each(|&row| cells[cell_of(row.0)].absorb(Group::of(row)));
-
-    // The rows of crowded cells are set aside, cell after cell, for a closer look.
-    let crowded = |cell: &Group| cell.counts.rows() > limit && cell.low < cell.high;
-    let mut total = 0;
-    let mut place = |cell: &Group| {
-        total += cell.counts.rows();
-        total - cell.counts.rows()
+    let mut tally = |values: &[f64], counts| {
+        values.iter().for_each(|&value| cells[cell_of(value)].absorb(Group::of(value, counts)));
     };
-    let mut places: Vec<_> = cells.iter().map(|cell| crowded(cell).then(|| place(cell))).collect();
-    let mut aside = vec![(0.0, false); total];
-    for &row in rows.iter().filter(|_| total > 0) {
-        if let Some(place) = &mut places[cell_of(row.0)] {
-            aside[*place] = row;
-            *place += 1;
+    tally(rows[0], Counts::of(false));
+    tally(rows[1], Counts::of(true));
+
+    let crowded = |cell: &Group| cell.counts.rows() > limit && cell.low < cell.high;
+    let mut aside = set_aside(&rows, &cells, crowded, cell_of);
+    let mut aside = &mut aside[..];
+    for cell in cells.into_iter().filter(|cell| cell.counts.rows() > 0) {
+        if crowded(&cell) {
+            let rows = [cell.counts.negatives, cell.counts.positives]
+                .map(|count| aside.split_off_mut(..count).unwrap_or_default());
+            append_small(rows, cell, limit, depth + 1, groups);
+        } else {
+            groups.push(cell);
         }
     }
-    for (cell, end) in cells.into_iter().zip(places) {
-        match end {
-            Some(end) => {
-                append_small(&mut aside[end - cell.counts.rows()..end], limit, depth + 1, groups);
-            }
-            None if cell.counts.rows() > 0 => groups.push(cell),
-            None => {}
+}
+
+/// The values in crowded cells, cell after cell, and the negatives of each before its positives.
+fn set_aside(
+    rows: &Classes<'_>,
+    cells: &[Group],
+    crowded: impl Fn(&Group) -> bool,
+    cell_of: impl Fn(f64) -> usize,
+) -> Vec<f64> {
+    let total: usize =
+        cells.iter().filter(|cell| crowded(cell)).map(|cell| cell.counts.rows()).sum();
+    if total == 0 {
+        return Vec::new();
+    }
+    // The other cells' values overwrite one spare place, which costs less than a branch.
+    let mut end = 0;
+    let place = |cell: &Group| {
+        let rows = if crowded(cell) { cell.counts.rows() } else { return total };
+        end += rows;
+        end - rows
+    };
+    let mut places: Vec<_> = cells.iter().map(place).collect();
+    let mut aside = vec![0.0; total + 1];
+    for values in rows {
+        for &value in values.iter() {
+            let place = &mut places[cell_of(value)];
+            aside[*place] = value;
+            *place += usize::from(*place < total);
         }
     }
+    aside
 }
 
 /// Joins neighbours into `count` groups, or fewer if there are fewer to begin with.
@@ -140,9 +184,11 @@ pub fn equal_frequency(groups: Vec<Group>, count: usize) -> Vec<Group> {
 }
 
 /// The cuts between `count` intervals of one width, less those that rounding makes the same.
-pub fn equal_width_cuts(rows: &[Row], count: usize) -> Vec<f64> {
-    let range = inrush_fault_core::stats::range(rows.iter().map(|row| row.0));
-    let Some((low, high)) = range else { return Vec::new() };
+pub fn equal_width_cuts(rows: &Classes<'_>, count: usize) -> Vec<f64> {
+    let Group { low, high, .. } = Group::spanning(rows);
+    if low > high {
+        return Vec::new();
+    }
     // Halves, as the whole range may overflow.
     let half_step = (0.5 * high - 0.5 * low) / count as f64;
     let cuts = (1..count).map(|cut| 2.0 * (0.5 * low + cut as f64 * half_step));
@@ -169,8 +215,11 @@ mod tests {
         ];
         for (shape, len) in shapes.into_iter().flat_map(|shape| [(shape, 200), (shape, 20_000)]) {
             let mut rng = seed::stream(1, 0);
-            let rows: Vec<Row> = (0..len).map(|_| (shape(rng.random()), rng.random())).collect();
-            let groups = prebins(&mut rows.clone(), 20);
+            let rows: Vec<(f64, bool)> =
+                (0..len).map(|_| (shape(rng.random()), rng.random())).collect();
+            let mut classes: [Vec<_>; 2] = [false, true]
+                .map(|label| rows.iter().filter(|row| row.1 == label).map(|row| row.0).collect());
+            let groups = prebins(classes.each_mut().map(Vec::as_mut_slice), 20);
             assert_eq!(groups.len(), 20);
             assert!(groups.windows(2).all(|pair| pair[0].high < pair[1].low));
             assert_eq!(groups.iter().map(|group| group.counts.rows()).sum::<usize>(), len);
@@ -184,8 +233,8 @@ mod tests {
 
     #[test]
     fn rare_values_beside_a_common_one_have_their_own_prebins() {
-        let mut rows = vec![(1e9, false); 5000];
-        rows.extend([(0.0, true), (1.0, false)]);
-        assert_eq!(prebins(&mut rows, 20).len(), 3);
+        let mut negatives = vec![1e9; 5000];
+        negatives.push(1.0);
+        assert_eq!(prebins([&mut negatives, &mut [0.0]], 20).len(), 3);
     }
 }
