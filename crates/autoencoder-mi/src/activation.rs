@@ -18,6 +18,17 @@ pub enum Activation {
 }
 
 impl Activation {
+    /// Runs a copy of `work` that is compiled for this activation, so that its loops do not branch.
+    #[inline(always)]
+    pub(crate) fn fixed(self, work: impl FnOnce(Self)) {
+        match self {
+            Self::Tanh => work(Self::Tanh),
+            Self::Sigmoid => work(Self::Sigmoid),
+            Self::Relu => work(Self::Relu),
+            Self::Linear => work(Self::Linear),
+        }
+    }
+
     #[inline(always)]
     pub(crate) fn apply<S: Simd>(self, simd: S, sum: f32x16<S>) -> f32x16<S> {
         let one = f32x16::splat(simd, 1.0);

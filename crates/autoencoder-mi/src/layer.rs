@@ -40,6 +40,11 @@ impl Layer {
         self.weights.columns()
     }
 
+    /// Whether a row of its units would leave most of a vector empty, and one of its inputs not.
+    pub fn is_narrow(&self) -> bool {
+        self.units() <= 4 && self.inputs() >= 32
+    }
+
     pub fn is_finite(&self) -> bool {
         self.weights.is_finite() && self.bias.is_finite()
     }
@@ -55,15 +60,20 @@ impl Layer {
 
     pub fn forward(&self, input: &Matrix, output: &mut Matrix) {
         multiply(input, &self.weights, output);
+        self.activate(output);
+    }
+
+    /// Turns the weighted sums in `output` into the units' outputs.
+    pub fn activate(&self, output: &mut Matrix) {
         let (bias, mask) = (vectors(self.bias.padded()), vectors(self.mask.padded()));
-        dispatch!(Level::new(), simd => {
+        dispatch!(Level::new(), simd => self.activation.fixed(#[inline(always)] |activation| {
             for row in vectors_mut(output.padded_mut()).chunks_exact_mut(bias.len()) {
                 for ((cell, bias), mask) in row.iter_mut().zip(bias).zip(mask) {
                     let sum = load(simd, cell) + load(simd, bias);
-                    *cell = (self.activation.apply(simd, sum) * load(simd, mask)).to_array();
+                    *cell = (activation.apply(simd, sum) * load(simd, mask)).to_array();
                 }
             }
-        });
+        }));
     }
 
     pub fn output(&self, input: &Matrix) -> Matrix {

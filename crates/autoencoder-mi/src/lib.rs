@@ -60,6 +60,7 @@ mod model;
 mod objective;
 mod optimizer;
 mod product;
+mod softmax;
 mod stack;
 mod trainer;
 

@@ -1,6 +1,11 @@
-use fearless_simd::{Level, Simd, dispatch, f32x16, prelude::*};
+use fearless_simd::{Level, Simd, dispatch, f32x16, mask32x16, prelude::*};
+use inrush_fault_core::memory;
 pub use inrush_fault_core::product::LANES;
 use ndarray::ArrayView2;
+use rayon::prelude::*;
+
+/// The cells that are worth a thread's while to convert.
+const THREADED_CELLS: usize = 1 << 16;
 
 /// A row-major matrix whose rows are whole, aligned vectors, so that no kernel has a remainder.
 #[derive(Debug)]
@@ -14,7 +19,7 @@ pub struct Matrix {
 
 impl Matrix {
     pub fn zeros(rows: usize, columns: usize) -> Self {
-        let storage = vec![0.0; rows * columns.next_multiple_of(LANES) + LANES];
+        let storage = memory::zeros::<f32>(rows * columns.next_multiple_of(LANES) + LANES);
         let start = storage.as_ptr().align_offset(LANES * size_of::<f32>()).min(LANES);
         Self { storage, start, rows, columns }
     }
@@ -33,9 +38,30 @@ impl Matrix {
 
     pub fn from_view(x: ArrayView2<'_, f64>) -> Self {
         let (mut matrix, x) = (Self::zeros(x.nrows(), x.ncols()), x.as_standard_layout());
-        let rows = x.as_slice().unwrap_or_default().chunks_exact(matrix.columns);
-        for (to, from) in matrix.iter_mut().zip(rows) {
-            to.iter_mut().zip(from).for_each(|(to, &from)| *to = from as f32);
+        let (columns, stride) = (matrix.columns, matrix.stride());
+        let narrow = |(to, from): (&mut [f32], &[f64])| {
+            dispatch!(Level::new(), simd => {
+                let (inside, zero) = (last_columns(simd, columns), f32x16::splat(simd, 0.0));
+                for (start, to) in (0..).step_by(columns).zip(to.chunks_exact_mut(stride)) {
+                    // A whole padded row is read, into the next one, wherever that is possible.
+                    let Some(from) = from.get(start..start + stride) else {
+                        to[..columns].iter_mut().zip(&from[start..]).for_each(|(to, &from)| *to = from as f32);
+                        continue;
+                    };
+                    let last = stride / LANES - 1;
+                    for (index, (to, from)) in vectors_mut(to).iter_mut().zip(from.as_chunks::<LANES>().0).enumerate() {
+                        let values = f32x16::from_fn(simd, |lane| from[lane] as f32);
+                        *to = if index == last { inside.select(values, zero) } else { values }.to_array();
+                    }
+                }
+            })
+        };
+        let (to, from) = (matrix.padded_mut(), x.as_slice().unwrap_or_default());
+        let rows = THREADED_CELLS.div_ceil(stride);
+        if x.nrows() <= rows {
+            narrow((to, from));
+        } else {
+            to.par_chunks_mut(rows * stride).zip(from.par_chunks(rows * columns)).for_each(narrow);
         }
         matrix
     }
@@ -84,6 +110,11 @@ impl Matrix {
         self.padded().iter().fold(true, |all, value| all & value.is_finite())
     }
 
+    /// Starts to bring `row` into the cache.
+    pub fn prefetch(&self, row: usize) {
+        self.row(row).iter().step_by(LANES).for_each(|line| memory::prefetch(line));
+    }
+
     /// The listed rows, in that order.
     pub fn select(&self, rows: &[usize]) -> Self {
         let mut selected = Self::zeros(rows.len(), self.columns);
@@ -95,12 +126,9 @@ impl Matrix {
     pub fn gather(&mut self, source: &Self, rows: &[usize]) {
         let (width, from) = (self.stride() / LANES, vectors(source.padded()));
         dispatch!(Level::new(), simd => {
-            // One line of every row at a time keeps many reads from memory in flight.
-            for (to, rows) in vectors_mut(self.padded_mut()).chunks_mut(8 * width).zip(rows.chunks(8)) {
-                for vector in 0..width {
-                    for (place, &row) in rows.iter().enumerate() {
-                        to[place * width + vector] = load(simd, &from[row * width + vector]).to_array();
-                    }
+            for (to, &row) in vectors_mut(self.padded_mut()).chunks_exact_mut(width).zip(rows) {
+                for (to, from) in to.iter_mut().zip(&from[row * width..]) {
+                    *to = load(simd, from).to_array();
                 }
             }
         });
@@ -137,8 +165,7 @@ impl Matrix {
         let (stride, columns) = (self.stride(), self.columns);
         dispatch!(Level::new(), simd => {
             let zero = f32x16::splat(simd, 0.0);
-            let last_columns = f32x16::from_fn(simd, |lane| (stride - LANES + lane) as f32);
-            let inside = last_columns.simd_lt(columns as f32);
+            let inside = last_columns(simd, columns);
             for (row, to) in self.padded_mut().chunks_exact_mut(stride).enumerate() {
                 for (column, to) in (0..).step_by(LANES).zip(vectors_mut(to)) {
                     let mut sum = zero;
@@ -177,6 +204,12 @@ impl PartialEq for Matrix {
     fn eq(&self, other: &Self) -> bool {
         self.iter().eq(other.iter())
     }
+}
+
+/// The lanes of a row's last vector that are not padding.
+#[inline(always)]
+fn last_columns<S: Simd>(simd: S, columns: usize) -> mask32x16<S> {
+    f32x16::from_fn(simd, |lane| lane as f32).simd_le(((columns - 1) % LANES) as f32)
 }
 
 /// One vector's worth of a padded row.

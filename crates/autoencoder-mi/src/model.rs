@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::layer::{Layer, through};
 use crate::matrix::Matrix;
-use crate::objective::{exponentiate, shift_to_top};
+use crate::softmax;
 use crate::stack::Stack;
 use crate::{Activation, AutoencoderBuilder, Error, History};
 
@@ -128,18 +128,7 @@ impl Classifier for Autoencoder {
         let remedy = "2 or more to classify; train with `fit` instead of `fit_unlabelled`";
         check::parameter("classes", self.classes(), self.classes() > 0, remedy)?;
         let layers: Vec<_> = self.0.stack.classifier().collect();
-        run(&layers, self.0.scaler.as_ref(), x, |_, logits, cells| {
-            let mut odds = logits.zeros_like();
-            shift_to_top(logits, &mut odds);
-            exponentiate(&mut odds);
-            for (scores, odds) in cells.chunks_exact_mut(logits.columns()).zip(odds.iter()) {
-                let total: f64 = odds.iter().copied().map(f64::from).sum();
-                scores
-                    .iter_mut()
-                    .zip(odds)
-                    .for_each(|(score, &odds)| *score = f64::from(odds) / total);
-            }
-        })
+        run(&layers, self.0.scaler.as_ref(), x, |_, logits, cells| softmax::scores(logits, cells))
     }
 }
 

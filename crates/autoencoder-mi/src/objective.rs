@@ -1,60 +1,10 @@
-//! The terms of the loss. Each returns its part of the mean over a batch of `batch` rows, and
+//! The terms of the loss that need no labels. Each returns its part of the mean over a batch of `batch` rows, and
 //! writes its derivative to `delta`.
 
 use fearless_simd::{Level, dispatch, f32x16, prelude::*};
 
 use crate::Activation;
-use crate::activation::exp;
 use crate::matrix::{Matrix, load, vectors, vectors_mut};
-
-/// The class of each row, and the weight of each class.
-#[derive(Clone, Copy)]
-pub struct Labels<'a> {
-    pub classes: &'a [usize],
-    pub weights: &'a [f32],
-}
-
-/// The weighted cross-entropy of the softmax of `logits`, which belong to the listed `rows`.
-pub fn cross_entropy(
-    logits: &Matrix,
-    labels: Labels,
-    rows: &[usize],
-    batch: usize,
-    delta: &mut Matrix,
-) -> f32 {
-    shift_to_top(logits, delta);
-    let mut loss = 0.0;
-    for (shifted, &row) in delta.iter().zip(rows) {
-        loss -= labels.weights[labels.classes[row]] * shifted[labels.classes[row]];
-    }
-    exponentiate(delta);
-    let share = 1.0 / batch as f32;
-    for (odds, &row) in delta.iter_mut().zip(rows) {
-        let class = labels.classes[row];
-        let (weight, total) = (labels.weights[class], odds.iter().sum::<f32>());
-        loss += weight * total.ln();
-        odds[class] -= total;
-        let scale = weight * share / total;
-        odds.iter_mut().for_each(|odds| *odds *= scale);
-    }
-    loss * share
-}
-
-/// Takes each row's highest logit off the row, so that no exponential overflows.
-pub fn shift_to_top(logits: &Matrix, shifted: &mut Matrix) {
-    for (shifted, logits) in shifted.iter_mut().zip(logits.iter()) {
-        let top = logits.iter().fold(f32::MIN, |top, &logit| if logit > top { logit } else { top });
-        shifted.iter_mut().zip(logits).for_each(|(shifted, logit)| *shifted = logit - top);
-    }
-}
-
-pub fn exponentiate(values: &mut Matrix) {
-    dispatch!(Level::new(), simd => {
-        for cell in vectors_mut(values.padded_mut()) {
-            *cell = exp(load(simd, cell)).to_array();
-        }
-    });
-}
 
 /// `weight` times half the squared distance from each row of `output` to that of `target`.
 pub fn squared_error(

@@ -1,9 +1,10 @@
 //! The products of the forward pass and of both halves of the backward pass.
 
+use fearless_simd::{Level, dispatch, f32x16, prelude::*};
 use inrush_fault_core::product::Product;
 use rayon::prelude::*;
 
-use crate::matrix::Matrix;
+use crate::matrix::{Matrix, load, vectors};
 
 /// The rows of the result that are computed at a time. Every height of tile divides it.
 const BAND: usize = 48;
@@ -18,6 +19,23 @@ pub fn multiply(left: &Matrix, right: &Matrix, result: &mut Matrix) {
 /// `result = leftᵀ · right`.
 pub fn multiply_transposed(left: &Matrix, right: &Matrix, result: &mut Matrix) {
     write::<true>(left, right, result);
+}
+
+/// `result = left · rightᵀ`, for a `right` of very few rows. The padding of both must be zero.
+pub fn multiply_by_transposed(left: &Matrix, right: &Matrix, result: &mut Matrix) {
+    let stride = left.stride();
+    dispatch!(Level::new(), simd => {
+        for (cells, left) in result.iter_mut().zip(left.padded().chunks_exact(stride)) {
+            for (column, cell) in cells.iter_mut().enumerate() {
+                let right = &right.padded()[column * stride..][..stride];
+                let mut sum = f32x16::splat(simd, 0.0);
+                for (left, right) in vectors(left).iter().zip(vectors(right)) {
+                    sum = load(simd, left).mul_add(load(simd, right), sum);
+                }
+                *cell = sum.reduce_sum();
+            }
+        }
+    });
 }
 
 fn write<const TRANSPOSED: bool>(left: &Matrix, right: &Matrix, result: &mut Matrix) {
@@ -53,9 +71,11 @@ mod tests {
             let mut turned = Matrix::zeros(depth, rows);
             turned.transpose(&left);
 
-            let mut found = [(); 2].map(|()| expected.zeros_like());
+            let mut found = [(); 3].map(|()| expected.zeros_like());
             multiply(&left, &right, &mut found[0]);
             multiply_transposed(&turned, &right, &mut found[1]);
+            let across = Matrix::from_fn(columns, depth, |j, k| right.row(k)[j]);
+            multiply_by_transposed(&left, &across, &mut found[2]);
             assert!(found.iter().all(|found| *found == expected), "{rows}×{depth}×{columns}");
         }
     }

@@ -4,9 +4,10 @@ use fearless_simd::{Level, dispatch, prelude::*};
 
 use crate::layer::Layer;
 use crate::matrix::{LANES, Matrix, load, vectors, vectors_mut};
-use crate::objective::{Labels, Sparsity, cross_entropy, squared_error};
+use crate::objective::{Sparsity, squared_error};
 use crate::optimizer::{Descent, Gradient};
-use crate::product::{multiply, multiply_transposed};
+use crate::product::{multiply, multiply_by_transposed, multiply_transposed};
+use crate::softmax::{Labels, cross_entropy};
 use crate::stack::Stack;
 
 /// What the loss is made of, beside the weight decay.
@@ -39,39 +40,56 @@ impl Pass {
         }
     }
 
+    fn forward(&mut self, layer: &Layer, input: &Matrix) {
+        if layer.is_narrow() {
+            self.transposed_weights.transpose(&layer.weights);
+            multiply_by_transposed(input, &self.transposed_weights, &mut self.output);
+            layer.activate(&mut self.output);
+        } else {
+            layer.forward(input, &mut self.output);
+        }
+    }
+
     fn backward(&mut self, layer: &Layer, input: &Matrix, input_delta: Option<&mut Matrix>) {
         self.undo_activation(layer);
-        if layer.units() <= 4 && layer.inputs() >= 32 {
-            // A row of so few units would leave most of each vector empty.
+        if let Some(input_delta) = input_delta {
+            // A narrow layer's weights were turned on the way forward.
+            if !layer.is_narrow() {
+                self.transposed_weights.transpose(&layer.weights);
+            }
+            multiply(&self.delta, &self.transposed_weights, input_delta);
+        }
+        if layer.is_narrow() {
             multiply_transposed(&self.delta, input, &mut self.transposed_weights);
             self.weights.latest.transpose(&self.transposed_weights);
         } else {
             multiply_transposed(input, &self.delta, &mut self.weights.latest);
         }
-        if let Some(input_delta) = input_delta {
-            self.transposed_weights.transpose(&layer.weights);
-            multiply(&self.delta, &self.transposed_weights, input_delta);
-        }
     }
 
     /// Carries `delta` back through the mask and the activation, and sums it for the bias.
     fn undo_activation(&mut self, layer: &Layer) {
-        let mask = vectors(layer.mask.padded());
-        let sums = vectors_mut(self.bias.latest.padded_mut());
+        let (masks, sums) =
+            (vectors(layer.mask.padded()), vectors_mut(self.bias.latest.padded_mut()));
         sums.fill(Default::default());
-        let deltas = vectors_mut(self.delta.padded_mut()).chunks_exact_mut(mask.len());
-        let outputs = vectors(self.output.padded()).chunks_exact(mask.len());
-        dispatch!(Level::new(), simd => {
-            for (deltas, outputs) in deltas.zip(outputs) {
-                let units = mask.iter().zip(sums.iter_mut());
-                for ((cell, output), (mask, sum)) in deltas.iter_mut().zip(outputs).zip(units) {
-                    let slope = layer.activation.slope(simd, load(simd, output));
-                    let delta = load(simd, cell) * slope * load(simd, mask);
-                    *cell = delta.to_array();
-                    *sum = (load(simd, sum) + delta).to_array();
+        // Down a band of rows at a time, so that the sum stays in a register.
+        let (width, band) = (masks.len(), 16 * masks.len());
+        let deltas = vectors_mut(self.delta.padded_mut()).chunks_mut(band);
+        let bands = deltas.zip(vectors(self.output.padded()).chunks(band));
+        dispatch!(Level::new(), simd => layer.activation.fixed(#[inline(always)] |activation| {
+            for (deltas, outputs) in bands {
+                for (first, (mask, total)) in masks.iter().zip(sums.iter_mut()).enumerate() {
+                    let (mask, mut sum, mut at) = (load(simd, mask), load(simd, total), first);
+                    while let Some((cell, output)) = deltas.get_mut(at).zip(outputs.get(at)) {
+                        let delta = load(simd, cell) * activation.slope(simd, load(simd, output)) * mask;
+                        *cell = delta.to_array();
+                        sum += delta;
+                        at += width;
+                    }
+                    *total = sum.to_array();
                 }
             }
-        });
+        }));
     }
 }
 
@@ -87,7 +105,7 @@ impl Chain {
     fn forward(&mut self, layers: &[Layer], input: &Matrix) -> Option<&mut Pass> {
         let mut input = input;
         for (layer, pass) in layers.iter().zip(&mut self.0) {
-            layer.forward(input, &mut pass.output);
+            pass.forward(layer, input);
             input = &pass.output;
         }
         self.0.last_mut()

@@ -54,7 +54,6 @@
 mod bins;
 mod booster;
 mod builder;
-mod cache;
 mod dataset;
 mod error;
 mod matrix;

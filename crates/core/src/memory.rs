@@ -1,4 +1,6 @@
-//! Large buffers that are cheap to fill. On Linux, faulting in small pages can take longer than the work.
+//! Large buffers that are cheap to fill and to read.
+//!
+//! On Linux, faulting in small pages can take longer than the work.
 
 /// `count` zeros, on huge pages where the system grants them on request. No page is touched yet,
 /// so the threads that fill them share that cost.
@@ -33,6 +35,20 @@ pub fn ask_for_huge_pages<T>(values: &[T]) {
 /// Does nothing on this system.
 #[cfg(not(target_os = "linux"))]
 pub fn ask_for_huge_pages<T>(_values: &[T]) {}
+
+/// Starts to fetch the cache line at `address`, which need not be valid.
+#[inline(always)]
+#[allow(unsafe_code, reason = "the standard library has no safe prefetch")]
+#[allow(clippy::not_unsafe_ptr_arg_deref, reason = "nothing is read")]
+pub fn prefetch<T>(address: *const T) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: every x86-64 processor has SSE, and a prefetch of any address cannot fault.
+    unsafe {
+        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T1 }>(address.cast());
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = address;
+}
 
 #[cfg(test)]
 mod tests {

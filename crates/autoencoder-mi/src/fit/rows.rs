@@ -55,6 +55,13 @@ pub struct Batches {
     batch: Vec<usize>,
 }
 
+/// The rows of one step, and those that follow them until the next shuffle.
+#[derive(Clone, Copy)]
+pub struct Batch<'a> {
+    pub rows: &'a [usize],
+    pub upcoming: &'a [usize],
+}
+
 impl Batches {
     pub fn new(deck: Vec<usize>, size: usize) -> Self {
         Self { dealt: deck.len(), batch: vec![0; size.min(deck.len())], deck }
@@ -68,7 +75,7 @@ impl Batches {
         self.deck.len().div_ceil(self.size())
     }
 
-    pub fn deal(&mut self, rng: &mut Rng) -> &[usize] {
+    pub fn deal(&mut self, rng: &mut Rng) -> Batch<'_> {
         for row in &mut self.batch {
             if self.dealt == self.deck.len() {
                 self.deck.shuffle(rng);
@@ -77,7 +84,7 @@ impl Batches {
             *row = self.deck[self.dealt];
             self.dealt += 1;
         }
-        &self.batch
+        Batch { rows: &self.batch, upcoming: &self.deck[self.dealt..] }
     }
 }
 

@@ -4,7 +4,7 @@ use inrush_fault_core::seed::{self, Rng};
 use rand::RngExt;
 use rayon::prelude::*;
 
-use super::rows::{Batches, Noise};
+use super::rows::{Batch, Batches, Noise};
 use crate::layer::Layer;
 use crate::matrix::Matrix;
 use crate::optimizer::Descent;
@@ -122,10 +122,10 @@ impl<'a> Stage<'a> {
                         worker.shards[0].trainer.absorb(last);
                         worker.descend();
                     }
-                    let Some((rows, seed)) = batch else { return };
+                    let Some((batch, seed)) = batch else { return };
                     for (shard, part) in worker.shards.iter_mut().zip(next) {
                         let rng = &mut seed::stream(seed, shard.first as u64);
-                        shard.differentiate(source, &worker.stack, rows, rng);
+                        shard.differentiate(source, &worker.stack, batch, rng);
                         shard.trainer.hand_in(part);
                     }
                 },
@@ -164,9 +164,16 @@ struct Shard<'a> {
 }
 
 impl Shard<'_> {
-    fn differentiate(&mut self, source: &Source, stack: &Stack, batch: &[usize], rng: &mut Rng) {
-        let rows = &batch[self.first..][..self.noisy.rows()];
+    fn differentiate(&mut self, source: &Source, stack: &Stack, batch: Batch, rng: &mut Rng) {
+        let rows = &batch.rows[self.first..][..self.noisy.rows()];
         self.signals[0].gather(source.x, rows);
+        // The next step's rows arrive from memory while this one is computed.
+        batch
+            .upcoming
+            .iter()
+            .skip(self.first)
+            .take(rows.len())
+            .for_each(|&row| source.x.prefetch(row));
         for (index, layer) in source.frozen.iter().enumerate() {
             let (below, above) = self.signals.split_at_mut(index + 1);
             layer.forward(&below[index], &mut above[0]);

@@ -1,7 +1,8 @@
 use crate::layer::through;
 use crate::matrix::Matrix;
 use crate::model::BLOCK;
-use crate::objective::{Labels, cross_entropy, squared_error};
+use crate::objective::squared_error;
+use crate::softmax::{Labels, cross_entropy};
 use crate::stack::Stack;
 use crate::{Error, Loss};
 

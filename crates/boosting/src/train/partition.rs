@@ -6,10 +6,10 @@
 use std::ops::Range;
 
 use fearless_simd::{Level, dispatch, prelude::*, u8x64, u32x8};
+use inrush_fault_core::memory::prefetch;
 
 use super::gradients::{Fixed, Pair};
 use super::stage::ROWS_PER_PASS;
-use crate::cache::prefetch;
 use crate::router::Test;
 
 const BITS: usize = u64::BITS as usize;

@@ -6,10 +6,10 @@
 use std::cell::RefCell;
 
 use fearless_simd::{Level, dispatch, prelude::*, u8x16};
+use inrush_fault_core::memory::prefetch;
 
 use super::gradients::Pair;
 use crate::bins::{Binned, WINDOW};
-use crate::cache::prefetch;
 
 /// The columns of a group, which are summed and searched together.
 pub(super) const LANES: usize = WINDOW;
