@@ -8,12 +8,15 @@ import json
 import sys
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass
+from functools import partial
 from pathlib import Path
 from typing import get_args
 
-from harness import HERE, Case, Quality, Tier
+from harness import HERE, Case, Quality, Run, Tier
 
 TOPICS = sorted(path.parent.name for path in HERE.glob("*/cases.py"))
+# A shared machine's speed changes from one second to the next, so quick cases are timed in turns.
+TURNS, QUICK_S = 3, 1.0
 
 
 @dataclass(frozen=True)
@@ -48,9 +51,19 @@ def both(first: Quality, second: Quality) -> Quality:
     return Quality(first.as_good and second.as_good, f"{first.figures}; {second.figures}")
 
 
+def in_turns(case: Case) -> tuple[Run, dict[str, Run]]:
+    """Our best run and each peer's. The fastest peer always gets as many turns as we do."""
+    best = partial(min, key=lambda run: run.seconds)
+    ours, peers = case.ours(), {name: run() for name, run in case.peers.items()}
+    quick = [name for name, run in peers.items() if max(run.seconds, ours.seconds) < QUICK_S]
+    for _ in range(TURNS - 1 if quick else 0):
+        ours = best(ours, case.ours())
+        peers |= {name: best(peers[name], case.peers[name]()) for name in quick}
+    return ours, peers
+
+
 def measure(case: Case) -> Row:
-    ours = case.ours()
-    peers = {name: run() for name, run in case.peers.items()}
+    ours, peers = in_turns(case)
     times = {name: run.seconds for name, run in peers.items()}
     if not peers:
         return Row(case.name, case.tier, ours.seconds, None, None, case.goal, True, "", ours.peak_mib, times)
