@@ -1,6 +1,10 @@
-//! The exponential of a SIMD vector, which the standard library lacks.
+//! Arithmetic on several numbers at once, which the standard library lacks.
 
 use fearless_simd::{SimdFloatElement, prelude::*};
+
+/// Adding this rounds a number below 2⁵¹ and leaves it in the low bits. Unlike `round`, that is
+/// done to several at once on any processor.
+pub const ROUNDER: f64 = 1.5 * (1_u64 << 52) as f64;
 
 /// `f32` and `f64`, with what [`exp`] has to know of each.
 pub trait Precision: SimdFloatElement {

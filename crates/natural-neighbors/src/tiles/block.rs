@@ -2,8 +2,9 @@
 //! A set of queries is a mask of bits.
 
 use fearless_simd::{f64x8, prelude::*, u64x8};
+use inrush_fault_core::math::ROUNDER;
 
-use super::leaf::{HORIZON, Leaf, Line, Placement, ROUNDER, Sums};
+use super::leaf::{HORIZON, Leaf, Line, Placement, Sums};
 use super::{LANES, bits};
 use crate::index::BLOCK;
 

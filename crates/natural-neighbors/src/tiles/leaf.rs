@@ -8,6 +8,7 @@
 use std::ops::Range;
 
 use fearless_simd::{f64x8, i16x32, i32x16, prelude::*, u64x8};
+use inrush_fault_core::math::ROUNDER;
 
 use crate::distance::{Points, squared_distance};
 
@@ -18,8 +19,6 @@ const RADIUS: f64 = 8192.0;
 /// A query is pulled in to this scaled distance from the centre. Rounding at most doubles a
 /// length, so no sum overflows.
 pub(super) const HORIZON: f64 = 23_000.0;
-/// Adding this rounds a small number and leaves it in the low bits.
-pub(super) const ROUNDER: f64 = 1.5 * (1_u64 << 52) as f64;
 
 /// One value for each point of a tile.
 #[derive(Clone, Copy)]

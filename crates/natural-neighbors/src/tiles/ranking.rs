@@ -1,7 +1,7 @@
 use fearless_simd::{f64x8, i64x8, prelude::*};
+use inrush_fault_core::math::ROUNDER;
 
 use super::LANES;
-use super::leaf::ROUNDER;
 use crate::distance::Found;
 
 /// The most rows that are ranked by counting, one for each bit of a mask.

@@ -176,6 +176,7 @@ impl PickReader {
         }
         let text = decode(path, bytes, self.table.encoding)?;
         let text = text.trim_end_matches('\n');
+        // A short text cannot have that many lines, so they need no counting.
         if text.len() > MAX_ROWS
             && let rows = LineBlock::split(text).iter().map(|block| block.lines).sum::<usize>()
             && rows > MAX_ROWS

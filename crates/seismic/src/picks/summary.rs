@@ -1,3 +1,4 @@
+use inrush_fault_core::math::ROUNDER;
 use inrush_fault_core::stats;
 use rayon::prelude::*;
 use serde::Serialize;
@@ -94,8 +95,6 @@ struct Spread {
 
 impl Spread {
     fn of(list: &[f64]) -> Self {
-        // Adding this rounds a small number, and unlike `round` is done to several at once.
-        const ROUNDER: f64 = (3_u64 << 51) as f64;
         let is_line = |number: f64| (number.abs() < 1e5) & (number + ROUNDER - ROUNDER == number);
         Self {
             range: stats::range(list.iter().copied()),

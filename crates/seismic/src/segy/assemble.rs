@@ -29,10 +29,7 @@ pub(super) fn survey(file: SegyFile, scan: &Scan) -> Result<Survey, Error> {
             binning.numbering
         ));
     }
-    match placement(&binning, &file, scan)? {
-        Ok(placement) => binning.grid.placement = placement,
-        Err(reason) => notes.push(reason),
-    }
+    binning.grid.placement = placement(&binning, &file, scan, &mut notes)?;
     if binning.grid.placement.is_some() && file.binary().i16(binary::MEASUREMENT_SYSTEM) == 2 {
         binning.grid.unit_m = FOOT_M;
         notes.push("its coordinates are in feet".into());
@@ -62,21 +59,22 @@ pub(super) fn survey(file: SegyFile, scan: &Scan) -> Result<Survey, Error> {
     })
 }
 
-/// The place of the bins, `None` if no header gives one, or why those given are of no use.
+/// The place of the bins, if the headers give one. If those given are of no use, a note says why.
 fn placement(
     binning: &Binning,
     file: &SegyFile,
     scan: &Scan,
-) -> Result<Result<Option<Placement>, String>, Error> {
+    notes: &mut Vec<String>,
+) -> Result<Option<Placement>, Error> {
     let degree = degree(file, scan)?;
     let unused = |reason| {
-        Err(format!("{reason}, so they are not used; --coordinate-bytes names other fields"))
+        Some(format!("{reason}, so they are not used; --coordinate-bytes names other fields"))
     };
-    let mut outcome = Ok(None);
+    let mut note = None;
     for source in 0..2 {
         let Places { fixes, unknown } = binning.places(file, scan, source)?;
         if unknown > fixes.len() {
-            outcome = Err("its coordinates are floats that could be of either kind, so they are not used; give \
+            note = Some("its coordinates are floats that could be of either kind, so they are not used; give \
                  --coordinate-format ibm32 or ieee32".into());
             continue;
         }
@@ -94,7 +92,7 @@ fn placement(
                 .all(|(_, point)| point.x.abs() <= 360.0 * degree && point.y.abs() <= 90.0 * degree)
         };
         if degree.is_some_and(are_angles) {
-            outcome = unused("its coordinates are longitudes and latitudes");
+            note = unused("its coordinates are longitudes and latitudes");
             continue;
         }
         let fitted = match binning.grid.is_line() {
@@ -102,11 +100,12 @@ fn placement(
             false => Lattice::through(&fixes).map(Placement::Lattice),
         };
         if fitted.is_some() {
-            return Ok(Ok(fitted));
+            return Ok(fitted);
         }
-        outcome = unused("its coordinates do not follow its line numbers");
+        note = unused("its coordinates do not follow its line numbers");
     }
-    Ok(outcome)
+    notes.extend(note);
+    Ok(None)
 }
 
 /// A degree in the unit of the coordinates, if the headers declare them to be angles.
