@@ -6,6 +6,7 @@ import argparse
 import importlib
 import json
 import sys
+import time
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 from functools import partial
@@ -15,8 +16,8 @@ from typing import get_args
 from harness import HERE, Case, Quality, Run, Tier
 
 TOPICS = sorted(path.parent.name for path in HERE.glob("*/cases.py"))
-# A shared machine's speed changes from one second to the next, so quick cases are timed in turns.
-TURNS, QUICK_S = 3, 1.0
+# A shared machine's speed changes from one second to the next, so the sides are timed in turns.
+TURNS, LONGEST_TURN_S = 3, 60
 
 
 @dataclass(frozen=True)
@@ -52,13 +53,18 @@ def both(first: Quality, second: Quality) -> Quality:
 
 
 def in_turns(case: Case) -> tuple[Run, dict[str, Run]]:
-    """Our best run and each peer's. The fastest peer always gets as many turns as we do."""
+    """Our best run and each peer's. Every peer within twice the fastest has as many turns as we do."""
     best = partial(min, key=lambda run: run.seconds)
-    ours, peers = case.ours(), {name: run() for name, run in case.peers.items()}
-    quick = [name for name, run in peers.items() if max(run.seconds, ours.seconds) < QUICK_S]
-    for _ in range(TURNS - 1 if quick else 0):
-        ours = best(ours, case.ours())
-        peers |= {name: best(peers[name], case.peers[name]()) for name in quick}
+    ours, peers, turn_s = case.ours(), {}, {}
+    for name, run in case.peers.items():
+        start = time.perf_counter()
+        peers[name] = run()
+        turn_s[name] = time.perf_counter() - start
+    close = [name for name, run in peers.items() if run.seconds <= 2 * best(peers.values()).seconds]
+    if close and sum(turn_s[name] for name in close) < LONGEST_TURN_S:
+        for _ in range(TURNS - 1):
+            ours = best(ours, case.ours())
+            peers |= {name: best(peers[name], case.peers[name]()) for name in close}
     return ours, peers
 
 

@@ -4,13 +4,12 @@ Every side starts with ten points and otherwise has its default settings. Optuna
 noise, which helps it.
 """
 
-import time
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
-from harness import Quality, Run, run_rust
+from harness import Quality, Run, best_time, run_rust
 
 DEPTHS = np.array([1.0, 1.2, 3.0, 3.2])
 STEEPNESS = np.array(
@@ -59,9 +58,8 @@ def with_ours(problem: str, trials: int, seeds: range) -> Run:
 
 def timed(search: Callable[[int, int], float], trials: int, seeds: range) -> Run:
     search(12, 0)  # loads what the peer imports lazily
-    start = time.perf_counter()
-    regrets = [search(trials, seed) for seed in seeds]
-    return Run((time.perf_counter() - start) / len(seeds), regrets)
+    run = best_time(lambda: [search(trials, seed) for seed in seeds])
+    return replace(run, seconds=run.seconds / len(seeds))
 
 
 def with_optuna(problem: str, trials: int, seeds: range) -> Run:
