@@ -229,3 +229,22 @@ pub fn vectors_mut(padded: &mut [f32]) -> &mut [Lanes] {
 pub fn load<S: Simd>(simd: S, lanes: &Lanes) -> f32x16<S> {
     f32x16::load_array_ref(simd, lanes)
 }
+
+#[cfg(test)]
+mod tests {
+    use ndarray::{Array2, s};
+
+    use super::*;
+
+    #[test]
+    fn a_view_is_narrowed_with_zero_padding_on_one_thread_or_many() {
+        for (rows, columns) in ndarray::indices((3, 34)) {
+            let shape = ([1, 7, 10_000][rows], columns + 1);
+            let x = Array2::from_shape_fn(shape, |(i, j)| (1 + 40 * i + j) as f64);
+            for view in [x.view(), x.slice(s![..;-2, ..])] {
+                let expected = Matrix::from_fn(view.nrows(), shape.1, |i, j| view[(i, j)] as f32);
+                assert!(Matrix::from_view(view).padded() == expected.padded(), "{shape:?}");
+            }
+        }
+    }
+}

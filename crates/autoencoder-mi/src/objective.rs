@@ -1,5 +1,5 @@
-//! The terms of the loss that need no labels. Each returns its part of the mean over a batch of `batch` rows, and
-//! writes its derivative to `delta`.
+//! The terms of the loss that need no labels. Each returns its part of the mean over a batch of
+//! `batch` rows, and writes its derivative to `delta`.
 
 use fearless_simd::{Level, dispatch, f32x16, prelude::*};
 

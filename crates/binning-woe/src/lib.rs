@@ -37,7 +37,7 @@
 //! Rows are samples. NaN is a missing value, and infinity is refused. An interval includes its
 //! lower cut. A column's bins are its intervals or groups of categories, then one for each special
 //! value, then one for missing values; only the first kind count towards `max_bins`. Neither the
-//! order of the rows nor the thread count changes the bins.
+//! order of the rows nor the thread count changes the bins. Fitting holds one copy of the table.
 
 mod builder;
 mod classes;

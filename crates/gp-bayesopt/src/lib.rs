@@ -18,8 +18,12 @@
 //! # Ok::<(), gp_bayesopt::Error>(())
 //! ```
 //!
-//! Expected improvement is the default [`Acquisition`], as it has the best mean rank over ten
-//! standard functions; the example `compare_acquisitions` repeats that measurement.
+//! Parameters may be real, logarithmic, whole or [categorical](Space::categorical). The noise in
+//! the objective is estimated from the trials, so it needs no setting.
+//!
+//! Expected improvement is the default [`Acquisition`]. Over ten standard functions, with 20 seeds
+//! of 100 trials, its mean rank is 1.8, against 2.0 for adaptive PI (which is told the optimum),
+//! 2.4 for UCB and 3.8 for PI: the example `compare_acquisitions 20` repeats that.
 //!
 //! # Regression and kriging
 //!
