@@ -81,7 +81,8 @@ class Problem:
 
     @cached_property
     def unseen(self) -> tuple[Floats, Labels]:
-        return self.draw(10_000, 1)
+        """So many values that their luck is well inside the allowance, also in a single column."""
+        return self.draw(4_000_000 // self.columns, 1)
 
     def ours(self) -> Run:
         x, y = (part.repeat(self.step, axis=0) for part in self.table)

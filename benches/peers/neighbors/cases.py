@@ -36,7 +36,7 @@ def sklearn_scan(x: Matrix) -> Search:
 
 def faiss_scan(x: Matrix) -> Search:
     """Single precision, so its distances are close and not exact."""
-    index = faiss.IndexFlatL2(x.shape[1])
+    index: Any = faiss.IndexFlatL2(x.shape[1])
     index.add(x)
     return lambda queries, k: np.sqrt(index.search(queries, k)[0].clip(0))
 
